@@ -1,0 +1,22 @@
+import { build } from 'esbuild';
+import { rmSync } from 'node:fs';
+import { buildSandboxPrograms } from './build-sandbox.js';
+
+/** Each command is a chunk of its own, so that a command pays only for the code it runs. */
+export async function buildEngine() {
+  rmSync('dist/chunks', { recursive: true, force: true });
+  await Promise.all([
+    build({
+      entryPoints: { cli: 'src/cli/index.ts' },
+      outdir: 'dist',
+      chunkNames: 'chunks/[name]-[hash]',
+      bundle: true,
+      splitting: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      packages: 'external',
+    }),
+    buildSandboxPrograms(),
+  ]);
+}

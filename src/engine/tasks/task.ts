@@ -1,0 +1,11 @@
+import type { Files } from '../files.ts';
+
+/** The public part of a task: all that an agent or a stage may see. */
+export interface Task {
+  /** `<domain>/<task>` */
+  id: string;
+  domain: string;
+  prompt: string;
+  /** Read on demand, so that listing a suite does not load its documents. */
+  inputs(): Promise<Files>;
+}

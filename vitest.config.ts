@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['tests/live/**'],
+    setupFiles: ['tests/support/setup.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 300_000,
+  },
+});
