@@ -1,0 +1,8 @@
+import { content } from './001-content.ts';
+import { trajectories } from './002-trajectories.ts';
+import { studies } from './003-studies.ts';
+import { calls } from './004-calls.ts';
+import { library } from './005-library.ts';
+
+/** In order. Once released, a migration is never edited: add another. */
+export const MIGRATIONS: readonly string[] = [content, trajectories, studies, calls, library];
