@@ -1,0 +1,31 @@
+import { InputError } from '../errors.ts';
+import type { AnswerKey } from './answer-key.ts';
+import type { SuiteEntry } from './formats/format.ts';
+import { readOwnTasks } from './formats/own.ts';
+import type { Task } from './task.ts';
+
+export interface Suite {
+  format: string;
+  /** Sorted by id, in code unit order. */
+  tasks: Task[];
+  /** Null if the task has no grading part. */
+  answerKey(taskId: string): Promise<AnswerKey | null>;
+}
+
+/** `location` is an absolute folder, `starter`, or `starter:<seed>` for fresh instances of its tasks. */
+export async function readSuite(location: string): Promise<Suite> {
+  return suiteOf('own', await Promise.resolve(readOwnTasks(location)));
+}
+
+function suiteOf(format: string, entries: SuiteEntry[]): Suite {
+  const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
+  return {
+    format,
+    tasks: entries.map(({ task }) => task).sort((a, b) => (a.id < b.id ? -1 : 1)),
+    async answerKey(taskId) {
+      const entry = byId.get(taskId);
+      if (!entry) throw new InputError(`The suite has no task ${taskId}. If it was moved, put it back.`);
+      return entry.answerKey();
+    },
+  };
+}
