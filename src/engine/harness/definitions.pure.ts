@@ -74,7 +74,11 @@ function descriptionProblems({ path, frontmatter, description }: Definition, pur
   return [{ path, line, rule: 'description', message }];
 }
 
-function unreadable({ path, text }: Definition, fault: { line: number; message: string }, field: string): Problem {
+function unreadable(
+  { path, text }: Definition,
+  fault: { line: number; message: string },
+  field: string,
+): Problem {
   // The commonest slips: a blank first line, and a colon in an unquoted description.
   const mended = text
     .trimStart()
@@ -84,7 +88,9 @@ function unreadable({ path, text }: Definition, fault: { line: number; message: 
     line: fault.line,
     rule: 'frontmatter',
     message: `${fault.message} Start the file with these four lines: "---", "${field}", "description: ...", "---".`,
-    ...(!frontmatterOf(mended).fault && { fix: { title: 'Mend the frontmatter', edits: [{ path, text: mended }] } }),
+    ...(!frontmatterOf(mended).fault && {
+      fix: { title: 'Mend the frontmatter', edits: [{ path, text: mended }] },
+    }),
   };
 }
 

@@ -8,7 +8,10 @@ const MAX_EDIT_LENGTH = 1000;
 export function changedFiles(before: Harness, after: Harness): FileChange[] {
   return pathsOf(before, after)
     .filter((path) => before.get(path) !== after.get(path))
-    .map((path) => ({ path, change: !before.has(path) ? 'added' : after.has(path) ? 'modified' : 'removed' }));
+    .map((path) => ({
+      path,
+      change: !before.has(path) ? 'added' : after.has(path) ? 'modified' : 'removed',
+    }));
 }
 
 /** Empty if the harnesses are the same. */

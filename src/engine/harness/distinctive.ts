@@ -24,7 +24,8 @@ const TOKEN = new RegExp(
 );
 
 /** Numbers and dates that examples and programs use whatever the task. */
-const STOCK_NUMBERS = /^(?:0\.)?(?:1\.?2\.?3\.?4[\d.]*|(\d)(?:\.?\1)+|3\.14\d*|2\.718\d*|365\.2\d*|86400|65535|2147483647|4294967295)$/;
+const STOCK_NUMBERS =
+  /^(?:0\.)?(?:1\.?2\.?3\.?4[\d.]*|(\d)(?:\.?\1)+|3\.14\d*|2\.718\d*|365\.2\d*|86400|65535|2147483647|4294967295)$/;
 const STOCK_DATES = /^(?:1970-1-1|1900-1-1|1899-12-30|2000-1-1|9999-12-31)$/;
 
 /** Names of standards and versions, addresses that every machine has, and file names. */
@@ -92,10 +93,13 @@ function dateKey(date: string): string | undefined {
 /** Undefined for a number that is small, round or a power of two. */
 function numberKey(written: string): string | undefined {
   if (written.length < 5) return undefined;
-  const plain = /,\d\d$/.test(written) ? written.replaceAll('.', '').replace(',', '.') : written.replaceAll(',', '');
+  const plain = /,\d\d$/.test(written)
+    ? written.replaceAll('.', '').replace(',', '.')
+    : written.replaceAll(',', '');
   const key = plain.includes('.') ? plain.replace(/\.?0*$/, '') : plain;
   const significant = key.replace('.', '').replace(/^0+|0+$/g, '').length;
-  if (significant < 4 || STOCK_NUMBERS.test(key) || Number.isInteger(Math.log2(Number(key)))) return undefined;
+  if (significant < 4 || STOCK_NUMBERS.test(key) || Number.isInteger(Math.log2(Number(key))))
+    return undefined;
   return key;
 }
 
@@ -117,5 +121,7 @@ function nameKey(name: string): string | undefined {
 /** Every run of two or more words. */
 function phrasesIn(name: string): string[] {
   const words = name.split(' ');
-  return words.flatMap((_, from) => words.slice(from + 1).map((_, more) => words.slice(from, from + more + 2).join(' ')));
+  return words.flatMap((_, from) =>
+    words.slice(from + 1).map((_, more) => words.slice(from, from + more + 2).join(' ')),
+  );
 }

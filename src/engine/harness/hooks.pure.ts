@@ -37,14 +37,19 @@ const Entry = z.object(
 const HooksFile = z.object(
   {
     hooks: z
-      .record(z.string(), z.array(Entry, 'An event needs a list of entries.'), 'The file needs a "hooks" object.')
+      .record(
+        z.string(),
+        z.array(Entry, 'An event needs a list of entries.'),
+        'The file needs a "hooks" object.',
+      )
       .refine((events) => Object.keys(events).length > 0, 'The "hooks" object is empty.'),
   },
   'The file must be one JSON object.',
 );
 
 /** A harness file that a command names, also after a prefix such as `$PWD/`. */
-const NAMES_FILE = /(?<![\w.-])(?:\.agents\/skills\/[\w-]+\/scripts|scripts|\.codex(?:\/hooks)?)\/[\w.-]+\.(?:py|sh|js)\b/g;
+const NAMES_FILE =
+  /(?<![\w.-])(?:\.agents\/skills\/[\w-]+\/scripts|scripts|\.codex(?:\/hooks)?)\/[\w.-]+\.(?:py|sh|js)\b/g;
 
 export interface HookCommand {
   command: string;
@@ -55,8 +60,14 @@ export interface HookCommand {
 export function readHooks(harness: Harness): { commands: HookCommand[]; problems: Problem[] } {
   const text = harness.get(HOOKS_PATH);
   if (text === undefined) return { commands: [], problems: [] };
-  const problem = (line: number, message: string): Problem => ({ path: HOOKS_PATH, line, rule: 'hooks', message });
-  const malformed = (line: number, cause: string): Problem => problem(line, `${cause} Follow this form: ${EXAMPLE}`);
+  const problem = (line: number, message: string): Problem => ({
+    path: HOOKS_PATH,
+    line,
+    rule: 'hooks',
+    message,
+  });
+  const malformed = (line: number, cause: string): Problem =>
+    problem(line, `${cause} Follow this form: ${EXAMPLE}`);
 
   let json: unknown;
   try {
@@ -99,7 +110,10 @@ export function readHooks(harness: Harness): { commands: HookCommand[]; problems
     (command.match(NAMES_FILE) ?? [])
       .filter((script) => !harness.has(script))
       .map((script) =>
-        problem(line, `This hook runs ${script}, but the harness has no such file. Put the script at scripts/NAME.py and run that.`),
+        problem(
+          line,
+          `This hook runs ${script}, but the harness has no such file. Put the script at scripts/NAME.py and run that.`,
+        ),
       ),
   );
   return { commands, problems: [...unknownEvents, ...missingScripts] };

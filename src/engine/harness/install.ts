@@ -36,13 +36,15 @@ export function alwaysOnText(harness: Harness): string {
 }
 
 export function skillsOf(harness: Harness): Skill[] {
-  return definitionsOf(surface, harness, 'skill').map(({ name, description, frontmatter, path, scripts }) => ({
-    name,
-    description,
-    body: frontmatter.body,
-    path,
-    scripts,
-  }));
+  return definitionsOf(surface, harness, 'skill').map(
+    ({ name, description, frontmatter, path, scripts }) => ({
+      name,
+      description,
+      body: frontmatter.body,
+      path,
+      scripts,
+    }),
+  );
 }
 
 export function subagentsOf(harness: Harness): Subagent[] {

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { textOf, type Files } from '../files.ts';
 import type { Harness } from './harness.pure.ts';
+import { pathProblems } from './paths.pure.ts';
 import type { Problem, Rule } from './problem.pure.ts';
 import type { Surface } from './surface.pure.ts';
 
@@ -20,21 +21,19 @@ export interface CheckedHarness {
   problems: Problem[];
 }
 
-export function isLitter(path: string): boolean {
-  return LITTER.test(path) || ABOUT.test(path);
-}
-
 /**
- * The harness that some files amount to, with what kept any of them out of it. It is not validated yet,
- * so that `autotrigger` can run first.
+ * The harness that some files amount to, with a problem for each that was kept out of it.
+ * It is not validated yet, so that `autotrigger` can run first.
  */
 export function harnessFrom(surface: Surface, files: Files): CheckedHarness {
   const placeholders = new Set(surface.placeholderFolders.map((folder) => `${folder}/README.md`));
   const kept = [...files]
-    .filter(([path]) => !isLitter(path) && !placeholders.has(path))
+    .filter(([path]) => !LITTER.test(path) && !ABOUT.test(path) && !placeholders.has(path))
     .sort(([a], [b]) => (a < b ? -1 : 1));
 
-  const harness = new Map<string, string>(surface.mayBeBlank ? surface.alwaysOn.map((path) => [path, '']) : []);
+  const harness = new Map<string, string>(
+    surface.mayBeBlank ? surface.alwaysOn.map((path) => [path, '']) : [],
+  );
   const problems: Problem[] = [];
   const refuse = (path: string, rule: Rule, message: string): void => {
     problems.push({ path, line: 1, rule, message });
@@ -58,7 +57,10 @@ export function harnessFrom(surface: Surface, files: Files): CheckedHarness {
       }
     }
   }
-  return { harness, problems };
+
+  const offSurface = pathProblems(surface, harness).filter(({ rule }) => rule === 'off-surface');
+  for (const { path } of offSurface) harness.delete(path);
+  return { harness, problems: [...problems, ...offSurface] };
 }
 
 function tidy(path: string, text: string): string {

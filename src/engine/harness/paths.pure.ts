@@ -17,14 +17,12 @@ export function pathProblems(surface: Surface, harness: Harness): Problem[] {
 
   return [
     ...strays.map(({ path, meant }) => offSurface(surface, harness, path, meant)),
-    ...headless.map(
-      ({ missing, path }): Problem => ({
-        path,
-        line: 1,
-        rule: 'missing-skill',
-        message: `This skill folder has no SKILL.md, so the skill does not exist. Write ${missing}, or remove the folder.`,
-      }),
-    ),
+    ...headless.map(({ missing, path }): Problem => ({
+      path,
+      line: 1,
+      rule: 'missing-skill',
+      message: `This skill folder has no SKILL.md, so the skill does not exist. Write ${missing}, or remove the folder.`,
+    })),
   ];
 }
 
@@ -45,7 +43,11 @@ function offSurface(surface: Surface, harness: Harness, path: string, meant: str
     { path, text: null },
     { path: meant, text: harness.get(path) ?? '' },
   ];
-  return { ...problem, message: `${cause} Rename it to ${meant}.`, fix: { title: `Rename to ${meant}`, edits } };
+  return {
+    ...problem,
+    message: `${cause} Rename it to ${meant}.`,
+    fix: { title: `Rename to ${meant}`, edits },
+  };
 }
 
 /** The accepted path that a refused one most likely stands for. */

@@ -40,7 +40,10 @@ function firstChangedLine(was: string, is: string): number {
 
 /** A message for each pin that would protect nothing. The surface's own folders count even while empty. */
 export function checkPins(surface: Surface, harness: Harness, pins: readonly string[]): string[] {
-  const paths = [...harness.keys(), ...surface.places.map(({ template }) => template.replace(/\/NAME.*/, ''))];
+  const paths = [
+    ...harness.keys(),
+    ...surface.places.map(({ template }) => template.replace(/\/NAME.*/, '')),
+  ];
   const targets = [...new Set(paths.flatMap(withFolders))];
 
   return pins

@@ -57,7 +57,11 @@ export async function startPlugin(
 
   const first = await load().catch((error: unknown) => {
     if (!(error instanceof WorkerError)) throw error;
-    throw new PluginError(path, 1, `The plugin failed to load (${error.message}). Mend that, or remove the file.`);
+    throw new PluginError(
+      path,
+      1,
+      `The plugin failed to load (${error.message}). Mend that, or remove the file.`,
+    );
   });
   const hooks = HOOKS.filter((hook) => first.registered.includes(hook));
   if (hooks.length === 0) {

@@ -17,7 +17,12 @@ export interface Plugins {
     callId: string,
     args: ToolArgs,
   ): Promise<{ args: ToolArgs; blocked: string | null; fired: string[] }>;
-  after(tool: string, callId: string, args: ToolArgs, output: string): Promise<{ output: string; fired: string[] }>;
+  after(
+    tool: string,
+    callId: string,
+    args: ToolArgs,
+    output: string,
+  ): Promise<{ output: string; fired: string[] }>;
   system(text: string): Promise<{ text: string; fired: string[] }>;
 }
 
@@ -65,7 +70,12 @@ export async function loadPlugins(
     async before(tool, callID, args) {
       const fired: string[] = [];
       for (const plugin of having('tool.execute.before')) {
-        const result = await plugin.call('tool.execute.before', { tool, sessionID, callID }, { args }, Before);
+        const result = await plugin.call(
+          'tool.execute.before',
+          { tool, sessionID, callID },
+          { args },
+          Before,
+        );
         if (!('output' in result)) {
           // A guard that broke has not let the call through.
           const blocked = 'threw' in result ? result.threw : failure(plugin, result);

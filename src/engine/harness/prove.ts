@@ -57,7 +57,9 @@ async function pythonProblems(files: [string, string][], sandbox: Sandbox): Prom
     timeoutMs: COMPILE_TIMEOUT_MS,
   });
   if (exitCode !== 0) {
-    throw new OutageError(`The sandbox could not run python3 to compile the harness's scripts. ${stderr}`.trim());
+    throw new OutageError(
+      `The sandbox could not run python3 to compile the harness's scripts. ${stderr}`.trim(),
+    );
   }
   return CompileFaults.parse(JSON.parse(stdout)).map(({ path, line, cause }) => ({
     path,

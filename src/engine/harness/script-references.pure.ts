@@ -23,7 +23,9 @@ export function scriptReferenceProblems(harness: Harness, path: string): Problem
 
       const text = lines
         .join('\n')
-        .replace(RUNS_SCRIPT, (command, found) => (found === script ? command.replace(script, meant) : command));
+        .replace(RUNS_SCRIPT, (command, found) =>
+          found === script ? command.replace(script, meant) : command,
+        );
       return {
         ...problem,
         message: `${cause} Commands start in the working folder, so write the whole path: ${meant}`,

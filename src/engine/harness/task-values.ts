@@ -31,7 +31,9 @@ export function valueProblems(values: TaskValues, before: Harness, after: Harnes
     .filter((path) => after.get(path) !== before.get(path))
     .flatMap((path) =>
       (after.get(path) ?? '').split('\n').flatMap((line, index): Problem | [] => {
-        const found = new Set(valuesIn(line).flatMap(({ key, text }) => (inherited.has(key) ? [] : `"${text}"`)));
+        const found = new Set(
+          valuesIn(line).flatMap(({ key, text }) => (inherited.has(key) ? [] : `"${text}"`)),
+        );
         if (found.size === 0) return [];
         const shown = [...found].slice(0, VALUES_SHOWN).join(', ');
         const message = `This line holds ${shown}, from this task's own data. A harness must work for other tasks too: say how to find or compute the value, or use a made-up example.`;

@@ -45,7 +45,10 @@ function triggerEdit(surface: Surface, harness: Harness, skill: Definition, path
 
   const before = (harness.get(path) ?? '').trimEnd();
   const gap = /(^|\n)- .*$/.test(before) ? '\n' : '\n\n';
-  const edit = { path, text: `${before && before + gap}- ${condition}: ${actionFor(surface, skill)} first.\n` };
+  const edit = {
+    path,
+    text: `${before && before + gap}- ${condition}: ${actionFor(surface, skill)} first.\n`,
+  };
   return alwaysOnSize(surface, applyEdits(harness, [edit])) <= surface.alwaysOnCap ? edit : null;
 }
 
