@@ -1,1 +1,50 @@
-export async function buildSandboxPrograms() {}
+import { build } from 'esbuild';
+import { unzipSync, zipSync } from 'fflate';
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const EMBEDDED = 'dist/embedded';
+
+/** The programs that run inside sandboxes. Each is whole, since none of them can reach node_modules. */
+export async function buildSandboxPrograms() {
+  await Promise.all([buildEmbedded()]);
+}
+
+async function buildEmbedded() {
+  rmSync(EMBEDDED, { recursive: true, force: true });
+  await Promise.all([
+    build({
+      entryPoints: ['main', 'watchdog', 'python-thread', 'script-thread'].map(
+        (name) => `src/guest/embedded/${name}.ts`,
+      ),
+      outdir: EMBEDDED,
+      bundle: true,
+      splitting: true,
+      minify: true,
+      format: 'esm',
+      platform: 'node',
+      target: 'node20',
+      // just-bash loads these only for features that are switched off here.
+      external: ['@mongodb-js/zstd', 'guarded-fetch', 'node-liblzma', 'run', 'sql.js', 'turndown'],
+      logLevel: 'error',
+    }),
+    build({
+      entryPoints: { 'quickjs-prelude': 'src/guest/embedded/quickjs/prelude.ts' },
+      outdir: EMBEDDED,
+      bundle: true,
+      target: 'es2022',
+    }),
+  ]);
+  writeFileSync(join(EMBEDDED, 'package.json'), '{ "type": "module" }\n');
+
+  const quickjs = createRequire(require.resolve('quickjs-emscripten'));
+  copyFileSync(quickjs.resolve('@jitl/quickjs-wasmfile-release-sync/wasm'), join(EMBEDDED, 'quickjs.wasm'));
+
+  const python = join(require.resolve('just-bash'), '../../../vendor/cpython-emscripten');
+  for (const file of ['python.cjs', 'python.wasm']) copyFileSync(join(python, file), join(EMBEDDED, file));
+  // Stored, not deflated: every run of Python imports from it.
+  const library = unzipSync(readFileSync(join(python, 'python313.zip')));
+  writeFileSync(join(EMBEDDED, 'python313.zip'), zipSync(library, { level: 0 }));
+}

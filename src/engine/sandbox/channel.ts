@@ -1,0 +1,124 @@
+import type { Duplex } from 'node:stream';
+import { z } from 'zod';
+import { FrameDecoder, writeFrame, type Frame } from '../../guest/frames.ts';
+import { LIMITS, type Reply, type Request } from '../../guest/protocol.ts';
+import { messageOf } from '../errors.ts';
+import { SandboxLostError } from './sandbox.ts';
+
+/** A running guest, wherever it is. */
+export interface Connection {
+  /** Guest's stdin and stdout. */
+  stream: Duplex;
+  /** Why the stream ended unasked: a `SandboxLostError` or an `OutageError`. */
+  diagnose(): Promise<Error>;
+  /** Ends guest and everything around it. Resolves once they are gone, and never rejects. */
+  dispose(): Promise<void>;
+}
+
+export type Listener<T> = (value: unknown, body: Buffer) => T;
+
+export interface Exchange<T> {
+  body?: Uint8Array;
+  /** How long guest may take before it counts as stuck. */
+  patienceMs: number;
+  /** These two check what guest sent. If they throw, guest is no longer believed and the channel ends. */
+  part?: Listener<void>;
+  done: Listener<T>;
+  /** The error for a failure that guest reports. */
+  failed?: new (message: string) => Error;
+  signal?: AbortSignal;
+}
+
+interface Pending {
+  receive(reply: Reply, body: Buffer): void;
+  reject(error: Error): void;
+}
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const replySchema: z.ZodType<Reply> = z.discriminatedUnion('type', [
+  z.object({ id: z.int(), type: z.enum(['part', 'done']), value: z.unknown().optional() }),
+  z.object({ id: z.int(), type: z.literal('failed'), message: z.string().max(10_000) }),
+]);
+
+/** Requests to guest, any number at once. Nothing that comes back is trusted. */
+export class Channel {
+  readonly #connection: Connection;
+  readonly #pending = new Map<number, Pending>();
+  #lastId = 0;
+  #ended: Error | undefined;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    const decoder = new FrameDecoder({ headerBytes: LIMITS.fileBytes, bodyBytes: LIMITS.fileBytes });
+    connection.stream.on('data', (chunk: Buffer) => {
+      if (this.#ended) return;
+      try {
+        for (const frame of decoder.push(chunk)) this.#receive(frame);
+      } catch (error) {
+        const reason = error instanceof z.ZodError ? 'a malformed reply' : messageOf(error);
+        this.#end(new SandboxLostError(`Something in the sandbox corrupted its channel: ${reason}`));
+      }
+    });
+    void new Promise((resolve) => {
+      for (const event of ['end', 'close', 'error']) connection.stream.on(event, resolve);
+    }).then(async () => this.#end(this.#ended ?? (await connection.diagnose())));
+  }
+
+  request<T>(request: Request, exchange: Exchange<T>): Promise<T> {
+    if (this.#ended) return Promise.reject(this.#ended);
+    const id = ++this.#lastId;
+    const { body, patienceMs, part, done, failed = SandboxLostError, signal } = exchange;
+
+    const timer = setTimeout(() => void this.#giveUp(), Math.min(patienceMs, MAX_TIMER_MS));
+    const abort = (): void => {
+      this.request({ op: 'abort', target: id }, { patienceMs, done: () => {} }).catch(() => {});
+    };
+    signal?.addEventListener('abort', abort);
+
+    return new Promise<T>((resolve, reject) => {
+      const receive = (reply: Reply, bytes: Buffer): void => {
+        if (reply.type === 'part') {
+          if (!part) throw new Error('a reply in parts where none was due');
+          part(reply.value, bytes);
+          return;
+        }
+        if (reply.type === 'failed') reject(new failed(reply.message));
+        else resolve(done(reply.value, bytes));
+        this.#pending.delete(id);
+      };
+      this.#pending.set(id, { receive, reject });
+      writeFrame(this.#connection.stream, { id, ...request }, body);
+    }).finally(() => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    });
+  }
+
+  close(): void {
+    this.#end(new SandboxLostError('The sandbox was closed.'));
+  }
+
+  #receive({ header, body }: Frame): void {
+    const reply = replySchema.parse(header);
+    const pending = this.#pending.get(reply.id);
+    if (!pending) throw new Error('a reply to no request');
+    pending.receive(reply, body);
+  }
+
+  /** Silence may be the engine's doing too. */
+  async #giveUp(): Promise<void> {
+    const error = await this.#connection.diagnose();
+    this.#end(
+      error instanceof SandboxLostError ? new SandboxLostError('The sandbox stopped answering.') : error,
+    );
+  }
+
+  #end(error: Error): void {
+    if (this.#ended) return;
+    this.#ended = error;
+    for (const pending of this.#pending.values()) pending.reject(error);
+    this.#pending.clear();
+    void this.#connection.dispose();
+  }
+}

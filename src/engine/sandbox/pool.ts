@@ -1,0 +1,98 @@
+import { messageOf, OutageError } from '../errors.ts';
+import { under } from '../files.ts';
+import type { Connection } from './channel.ts';
+import { GuestSandbox } from './guest-sandbox.ts';
+import type { Sandbox, SandboxProvider, SandboxRequest, StagedFiles } from './sandbox.ts';
+
+/** One way of running guest. */
+export interface Backend {
+  start(): Promise<Connection>;
+  stage(sandbox: Sandbox, staged: StagedFiles): Promise<void>;
+  /** Called once every connection is disposed of. */
+  close(): Promise<void>;
+}
+
+/** Stages files the plain way, over the channel. */
+export function sendStaged(sandbox: Sandbox, staged: StagedFiles): Promise<void> {
+  return sandbox.write(under(staged.folder || '.', staged.load()));
+}
+
+/** Keeps `warm` sandboxes started ahead of need, and hands each out once. */
+export class Pool implements SandboxProvider {
+  readonly #backend: Backend;
+  readonly #spares: Promise<GuestSandbox | undefined>[];
+  /** Every sandbox from the moment it is asked for until it is gone. */
+  readonly #live = new Set<Promise<Lease>>();
+  #closed: Promise<void> | undefined;
+
+  constructor(backend: Backend, warm: number) {
+    this.#backend = backend;
+    this.#spares = Array.from({ length: warm }, () => this.#startSpare());
+  }
+
+  async open({ staged }: SandboxRequest = {}): Promise<Sandbox> {
+    const sandbox = (await this.#takeSpare()) ?? (await this.#start());
+    try {
+      if (staged) await this.#backend.stage(sandbox, staged);
+      return sandbox;
+    } catch (error) {
+      await sandbox.close();
+      throw error;
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= Promise.allSettled(
+      Array.from(this.#live, async (lease) => {
+        const { sandbox, dispose } = await lease;
+        await sandbox.close();
+        await dispose();
+      }),
+    ).then(() => this.#backend.close());
+    return this.#closed;
+  }
+
+  async #takeSpare(): Promise<GuestSandbox | undefined> {
+    const spare = this.#spares.shift();
+    if (!spare) return undefined;
+    // Starting a process holds up this thread, so the caller goes first.
+    this.#spares.push(new Promise((resolve) => setImmediate(resolve)).then(() => this.#startSpare()));
+    const sandbox = await spare;
+    // One that died while it waited must not pass for an agent's doing.
+    return sandbox?.ping().then(
+      () => sandbox,
+      () => undefined,
+    );
+  }
+
+  /** A failure shows when a sandbox is next needed, and started afresh. */
+  #startSpare(): Promise<GuestSandbox | undefined> {
+    return this.#start().catch(() => undefined);
+  }
+
+  async #start(): Promise<GuestSandbox> {
+    try {
+      if (this.#closed) throw new Error('its provider is closed');
+      const lease: Promise<Lease> = this.#backend.start().then((connection) => {
+        let gone: Promise<unknown> | undefined;
+        const dispose = async (): Promise<void> => {
+          await (gone ??= connection.dispose().then(() => this.#live.delete(lease)));
+        };
+        return { sandbox: new GuestSandbox({ ...connection, dispose }), dispose };
+      });
+      this.#live.add(lease);
+      lease.catch(() => this.#live.delete(lease));
+
+      const { sandbox } = await lease;
+      await sandbox.ping();
+      return sandbox;
+    } catch (error) {
+      throw new OutageError(`A sandbox could not be started: ${messageOf(error)}`, { cause: error });
+    }
+  }
+}
+
+interface Lease {
+  sandbox: GuestSandbox;
+  dispose: () => Promise<void>;
+}

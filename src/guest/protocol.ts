@@ -1,0 +1,45 @@
+export const MIB = 1024 * 1024;
+
+/** Guest keeps to these, and the host checks that it did. */
+export const LIMITS = {
+  /** Of each of a command's two streams. */
+  outputBytes: MIB,
+  fileBytes: 64 * MIB,
+  /** Of one `collect`. */
+  collectedBytes: 256 * MIB,
+  /** Of one walk through a folder. */
+  entries: 50_000,
+  /** Of a worker's answer, as JSON. */
+  answerBytes: 8 * MIB,
+};
+
+/** What the host may ask. A frame's header is one of these with an `id`; "body" is the frame's bytes. */
+export type Request =
+  | { op: 'hello' }
+  /** Body: the command's input. */
+  | { op: 'exec'; command: string; timeoutMs: number }
+  /** Ends the `exec` that has the id `target`. */
+  | { op: 'abort'; target: number }
+  /** Body: the contents, end to end. */
+  | { op: 'write'; files: { path: string; size: number; executable: boolean }[] }
+  | { op: 'read'; path: string }
+  | { op: 'collect'; folder: string }
+  | { op: 'changes' }
+  /** The request's id names the worker from then on. */
+  | { op: 'start-worker'; source: string }
+  /** Body: the message as JSON. So is the reply's. */
+  | { op: 'call-worker'; worker: number; timeoutMs: number };
+
+/** A request is answered by any number of parts, then by `done` or `failed`. */
+export type Reply = { id: number } & (
+  { type: 'part' | 'done'; value?: unknown } | { type: 'failed'; message: string }
+);
+
+/** Whether a path from a sandbox stays inside a folder that it is joined to, on every platform. */
+export function isSafePath(path: string): boolean {
+  return (
+    path.length <= 1024 &&
+    !/[\\\p{Cc}\uFFFD]|^[a-z]:/iu.test(path) &&
+    path.split('/').every((segment) => segment !== '' && segment !== '.' && segment !== '..')
+  );
+}
