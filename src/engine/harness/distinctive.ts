@@ -32,6 +32,8 @@ const STOCK_DATES = /^(?:1970-1-1|1900-1-1|1899-12-30|2000-1-1|9999-12-31)$/;
 const NOT_AN_ID =
   /^(?:(?:iso|rfc|pep|utf|sha|aes|cp|ieee|asc|ifrs|windows|latin|http|python|float|u?int|base|datetime|utc|gmt|x86|v)[-_.]?\d|127\.0\.0\.1$|0\.0\.0\.0$|\d+\.\d+\.\d+$|\d{4}-\d\d(?:\d\d)?$|\d{1,3}-\d{1,3}$|\d+(?:\.\d+)?[a-z]{1,3}$)|\.[a-z][a-z\d]{0,4}$/i;
 
+const LEGAL_FORM = /^(?:ltd|limited|inc|corp|co|llc|plc|gmbh)$/;
+
 /** Words that make up headings, labels and terms of trade. A phrase of these alone names nobody. */
 const COMMON = new Set(
   `a an the and or of for to in on by with from at as if when then use do not no all each every per is it this that
@@ -50,21 +52,22 @@ const COMMON = new Set(
 );
 
 /**
- * The values in a text that would identify one task. In `data`, names count only outside headings and
- * table headers. In a `harness`, a name also counts when other capitalised words adjoin it.
+ * The values in a text that would identify one task. In `data`, what serves as a label is no name. In a
+ * `harness`, a name also counts when other capitalised words adjoin it.
  */
 export function* distinctiveValues(text: string, role: 'data' | 'harness'): Generator<Value> {
   const labels = role === 'data' ? labelsOf(text) : new Set<string>();
-  for (const [written, date, email, number, name, id] of text.matchAll(TOKEN)) {
-    if (name) {
-      for (const phrase of role === 'data' ? [name] : phrasesIn(name)) {
-        const key = nameKey(phrase);
-        if (key && !labels.has(key)) yield { text: phrase, key };
-      }
-      continue;
-    }
-    const key = date ? dateKey(date) : number ? numberKey(number) : id ? idKey(id) : emailKey(email ?? '');
-    if (key && !labels.has(key)) yield { text: written, key };
+  for (const match of text.matchAll(TOKEN)) {
+    const [written, date, email, number, name] = match;
+    let keys: (string | undefined)[];
+    if (date) keys = dateKeys(date);
+    else if (email) keys = [emailKey(email)];
+    else if (number) keys = readings(number, text[match.index - 1]).map(numberKey);
+    else if (!name) keys = [idKey(written)];
+    else if (role === 'harness') keys = phrasesIn(name).map(nameKey);
+    else keys = /[:*]/.test(text.charAt(match.index + name.length)) ? [] : [nameKey(name)];
+
+    for (const key of keys) if (key && !labels.has(key)) yield { text: written, key };
   }
 }
 
@@ -80,14 +83,21 @@ function labelsOf(text: string): Set<string> {
   return new Set(Array.from(found, ({ key }) => key).filter((key) => key.includes(' ') || key.includes('_')));
 }
 
-function dateKey(date: string): string | undefined {
-  const numbers = (date.match(/\d+/g) ?? []).map(Number);
-  const year = numbers.find((n) => n > 999);
-  const month = MONTHS.indexOf(/[a-z]{3}/.exec(date.toLowerCase())?.[0] ?? '') + 1;
-  const rest = [...(month ? [month] : []), ...numbers.filter((n) => n !== year)];
-  if (STOCK_DATES.test([year, ...rest].join('-'))) return undefined;
-  // 03/04/2024 can be read both ways, so day and month are not told apart.
-  return [year, ...rest.sort((a, b) => a - b)].join('-');
+function dateKeys(date: string): string[] {
+  const [a = 0, b = 0, c = 0] = (date.match(/\d+/g) ?? []).map(Number);
+  const month = MONTHS.indexOf(/[A-Z]../.exec(date)?.[0].toLowerCase() ?? '') + 1;
+  // 03/04/2024 can be read both ways.
+  const keys = month
+    ? [`${b}-${month}-${a}`]
+    : a > 999
+      ? [`${a}-${b}-${c}`]
+      : [`${c}-${a}-${b}`, `${c}-${b}-${a}`];
+  return keys.filter((key) => !STOCK_DATES.test(key));
+}
+
+/** At the start of an unquoted cell, 7,345.10 may be one number or two. */
+function readings(number: string, previous = '\n'): string[] {
+  return /[,\n]/.test(previous) && number.includes(',') ? [number, ...number.split(',')] : [number];
 }
 
 /** Undefined for a number that is small, round or a power of two. */
@@ -115,7 +125,8 @@ function emailKey(email: string): string | undefined {
 
 function nameKey(name: string): string | undefined {
   const words = name.toLowerCase().split(' ');
-  return words.length < 2 || words.every((word) => COMMON.has(word)) ? undefined : words.join(' ');
+  if (words.length > 2 && LEGAL_FORM.test(words.at(-1) ?? '')) words.pop();
+  return words.every((word) => COMMON.has(word) || word === '&') ? undefined : words.join(' ');
 }
 
 /** Every run of two or more words. */

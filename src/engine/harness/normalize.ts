@@ -64,7 +64,7 @@ export function harnessFrom(surface: Surface, files: Files): CheckedHarness {
 }
 
 function tidy(path: string, text: string): string {
-  const unix = text.replace(/\r\n?/g, '\n');
+  const unix = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF+/, '');
   // Executors look for frontmatter on the very first line.
   return /\/(SKILL|AGENT)\.md$/.test(path) ? unix.trimStart() : unix;
 }

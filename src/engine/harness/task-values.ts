@@ -23,8 +23,11 @@ export function taskValues(texts: Iterable<string>): TaskValues {
 
 /** Each line of `after` that holds one of the task's values which `before` did not hold anywhere. */
 export function valueProblems(values: TaskValues, before: Harness, after: Harness): Problem[] {
+  // A phrase whose every word the harness also uses in lower case is a term, such as "Duplicate Rows".
+  const plainWords = new Set([...after.values()].join(' ').match(/(?<= )[a-z]+(?=[\s,;:]|\.\s)/g));
+  const isTerm = (key: string): boolean => key.split(' ').every((word) => plainWords.has(word));
   const valuesIn = (text: string): Value[] =>
-    Array.from(distinctiveValues(text, 'harness')).filter(({ key }) => values.has(key));
+    Array.from(distinctiveValues(text, 'harness')).filter(({ key }) => values.has(key) && !isTerm(key));
   const inherited = new Set([...before.values()].flatMap(valuesIn).map(({ key }) => key));
 
   return pathsOf(after)
