@@ -25,7 +25,7 @@ describe('reading a harness', () => {
       opencode,
       tempDir({
         'guardrails.md': '\uFEFFLoad sum.\r\n',
-        'skills/sum/SKILL.md': `\uFEFF\r\n${skill('sum').replaceAll('\n', '\r\n')}`,
+        'skills/sum/SKILL.md': `\uFEFF\r\n${skill('sum').replace(' ', '\u00A0').replaceAll('\n', '\r\n')}`,
         '.git/HEAD': 'ref: refs/heads/main',
         '.gitignore': '*.pyc',
         'README.md': 'Our harness',

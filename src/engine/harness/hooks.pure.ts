@@ -73,8 +73,9 @@ export function readHooks(harness: Harness): { commands: HookCommand[]; problems
   try {
     json = JSON.parse(text);
   } catch (error) {
-    const line = lineAt(text, Number(/position (\d+)/.exec(String(error))?.[1] ?? 0));
-    const cause = 'This is not valid JSON: look for a comment, a trailing comma or a missing quote.';
+    const reason = String(error).replace(/\s+/g, ' ');
+    const line = lineAt(text, Number(/position (\d+)/.exec(reason)?.[1] ?? 0));
+    const cause = `This is not valid JSON (${reason}). It may hold no comment, code fence or trailing comma.`;
     return { commands: [], problems: [malformed(line, cause)] };
   }
 

@@ -65,6 +65,7 @@ export function harnessFrom(surface: Surface, files: Files): CheckedHarness {
 
 function tidy(path: string, text: string): string {
   const unix = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF+/, '');
-  // Executors look for frontmatter on the very first line.
-  return /\/(SKILL|AGENT)\.md$/.test(path) ? unix.trimStart() : unix;
+  if (!/\/(SKILL|AGENT)\.md$/.test(path)) return unix;
+  // Executors look for frontmatter on the very first line, and YAML takes a no-break space for a letter.
+  return unix.trimStart().replace(/^---[^]*?\n---/, (frontmatter) => frontmatter.replaceAll('\u00A0', ' '));
 }
