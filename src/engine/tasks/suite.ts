@@ -14,7 +14,10 @@ export interface Suite {
 
 /** `location` is an absolute folder, `starter`, or `starter:<seed>` for fresh instances of its tasks. */
 export async function readSuite(location: string): Promise<Suite> {
-  return suiteOf('own', await Promise.resolve(readOwnTasks(location)));
+  const starter = /^starter(?::(.+))?$/.exec(location);
+  if (!starter) return suiteOf('own', readOwnTasks(location));
+  const { drawStarterTasks } = await import('./formats/starter.ts');
+  return suiteOf('starter', drawStarterTasks(starter[1] ?? '0'));
 }
 
 function suiteOf(format: string, entries: SuiteEntry[]): Suite {
