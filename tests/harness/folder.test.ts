@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -13,6 +13,7 @@ import {
 } from '../../src/engine/harness/install.ts';
 import { harnessFrom } from '../../src/engine/harness/normalize.ts';
 import { alwaysOnSize } from '../../src/engine/harness/surface.pure.ts';
+import { taskValues, valueProblems } from '../../src/engine/harness/task-values.ts';
 import { validate } from '../../src/engine/harness/validate.pure.ts';
 import { describeUnless } from '../support/needs.ts';
 import { tempDir } from '../support/temp.ts';
@@ -126,6 +127,15 @@ describeUnless(
         const { problems } = await readHarness(opencode, join(runs, dirname(dir)));
         expect(problems.filter(({ rule }) => rule !== 'script-reference')).toEqual([]);
       }
+    });
+
+    test("hold the task's own answer, which the guard finds", async () => {
+      const run = join(runs, 'bench/experiments/adk/runs/hpb-adk-agg1/data-e');
+      const values = taskValues([readFileSync(join(run, 'reflection/agg1/rollouts/dom1.md'), 'utf8')]);
+      const { harness } = await readHarness(opencode, join(run, 'harnesses/inv1'));
+      expect(valueProblems(values, new Map(), harness)).toContainEqual(
+        expect.objectContaining({ message: expect.stringContaining('"954.34"') }),
+      );
     });
 
     test.each([

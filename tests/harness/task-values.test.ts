@@ -25,7 +25,7 @@ def test_parse_2024_rows():
     assert parse("1,234.56") == 1234.56 and hashlib.sha256(b"").hexdigest()
     assert total([0.001, 3.14159, 99.99]) == 60271.93
     serve("127.0.0.1", 8080, encoding="cp1252")
-    open("sales_2024.csv")
+    open("sales_2024.csv", 0o644)  # On Linux. Raise KeyError if HAVE_UINT128_T is unset.
 `;
 
 const report = `# Quarterly Variance Review\n\n| Vendor Group | Net Position |\n|---|---|\n| North | 5.905,16 |\n{"Grand Sum": 1}\nDiscrepancies Detected: 3`;
@@ -75,6 +75,7 @@ describe('the guard on task values', () => {
     'Ids look like INV-00000, dates like 2024-06-05.',
     'List receipts that stay unmatched, under Unmatched Receipts.',
     'End with Discrepancies Detected.',
+    'On Linux, pass 0o644. Raise KeyError unless HAVE_UINT128_T is set.',
   ])('lets %j pass', (line) => expect(check(line)).toEqual([]));
 
   test('lets a value pass that the harness already had, in any file and spelling', () => {

@@ -7,7 +7,8 @@ export interface Value {
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH = `(?:${MONTHS.map((month) => month.charAt(0).toUpperCase() + month.slice(1)).join('|')})[a-z]{0,6}`;
-const WORD = String.raw`\p{Lu}(?:\p{Ll}|['’]\p{Lu})[\p{L}-]{0,30}`;
+// McKay, O'Neil and Ka-Ping are words of a name. ValueError is not.
+const WORD = String.raw`(?:Ma?c|[OD]['’])?\p{Lu}\p{Ll}{1,30}(?:-\p{Lu}\p{Ll}{1,30})?`;
 
 // Every repeat is bounded, which keeps the scan linear on any input.
 const TOKEN = new RegExp(
@@ -28,9 +29,12 @@ const STOCK_NUMBERS =
   /^(?:0\.)?(?:1\.?2\.?3\.?4[\d.]*|(\d)(?:\.?\1)+|3\.14\d*|2\.718\d*|365\.2\d*|86400|65535|2147483647|4294967295)$/;
 const STOCK_DATES = /^(?:1970-1-1|1900-1-1|1899-12-30|2000-1-1|9999-12-31)$/;
 
-/** Names of standards and versions, addresses that every machine has, and file names. */
+/** Names of standards and versions, short literals, addresses that every machine has, and file names. */
 const NOT_AN_ID =
-  /^(?:(?:iso|rfc|pep|utf|sha|aes|cp|ieee|asc|ifrs|windows|latin|http|python|float|u?int|base|datetime|utc|gmt|x86|v)[-_.]?\d|127\.0\.0\.1$|0\.0\.0\.0$|\d+\.\d+\.\d+$|\d{4}-\d\d(?:\d\d)?$|\d{1,3}-\d{1,3}$|\d+(?:\.\d+)?[a-z]{1,3}$)|\.[a-z][a-z\d]{0,4}$/i;
+  /^(?:(?:iso|rfc|pep|utf|sha|aes|cp|ieee|asc|ifrs|windows|latin|http|python|float|u?int|base|datetime|utc|gmt|x86|v)[-_.]?\d|0[box][\da-f]{1,4}$|127\.0\.0\.1$|0\.0\.0\.0$|\d+\.\d+\.\d+$|\d{4}-\d\d(?:\d\d)?$|\d{1,3}-\d{1,3}$|\d+(?:\.\d+)?[a-z]{1,3}$)|\.[a-z][a-z\d]{0,4}$/i;
+
+/** Capitalised only because they start a sentence. */
+const OPENER = /^(?:the|a|an|on|in|at|to|for|from|by|with|if|when|use|see|dear) /;
 
 const LEGAL_FORM = /^(?:ltd|limited|inc|corp|co|llc|plc|gmbh)$/;
 
@@ -47,6 +51,7 @@ const COMMON = new Set(
   server service services sheet sold standard start statement status step summary supplies supplier table tax time
   timeout too top total totals transaction transactions transfer travel trial type unavailable unit unknown unprocessable
   user value vendor year zone eastern central pacific mountain daylight universal coordinated united states
+  rights reserved
   january february march april may june july august september october november december
   monday tuesday wednesday thursday friday saturday sunday`.split(/\s+/),
 );
@@ -116,7 +121,7 @@ function numberKey(written: string): string | undefined {
 function idKey(id: string): string | undefined {
   const distinctive = id.length >= 5 && /\d{3}|\d\D+\d+\D+\d/.test(id) && !NOT_AN_ID.test(id);
   // test_parse_2024 is a name in a program, not a record's id.
-  return distinctive && !/^[a-z]+_[a-z]+_/.test(id) ? id.toLowerCase() : undefined;
+  return distinctive && !/^[a-z]+_[a-z]+\d*_/i.test(id) ? id.toLowerCase() : undefined;
 }
 
 function emailKey(email: string): string | undefined {
@@ -124,9 +129,11 @@ function emailKey(email: string): string | undefined {
 }
 
 function nameKey(name: string): string | undefined {
-  const words = name.toLowerCase().split(' ');
+  const words = name.toLowerCase().replace(OPENER, '').split(' ');
   if (words.length > 2 && LEGAL_FORM.test(words.at(-1) ?? '')) words.pop();
-  return words.every((word) => COMMON.has(word) || word === '&') ? undefined : words.join(' ');
+  return words.length < 2 || words.every((word) => COMMON.has(word) || word === '&')
+    ? undefined
+    : words.join(' ');
 }
 
 /** Every run of two or more words. */
