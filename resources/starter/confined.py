@@ -13,6 +13,8 @@ import sys
 import types
 
 STEPS = 100_000
+# Exceptions that are raised while handling others form a chain, and each link costs more than the last.
+STEPS_PER_TRY = 50
 SIZE = 100_000
 SECONDS = 2
 
@@ -104,6 +106,8 @@ class Rewriter(ast.NodeTransformer):
             raise SyntaxError("a class pattern can read any attribute")
         elif isinstance(node, (ast.For, ast.AsyncFor, ast.While, ast.FunctionDef, ast.AsyncFunctionDef)):
             node.body.insert(0, ast.Expr(guard("step")))
+        elif isinstance(node, ast.Try):
+            return [ast.Expr(guard("step", ast.Constant(STEPS_PER_TRY))), node]
         elif isinstance(node, ast.Lambda):
             node.body = ast.BoolOp(ast.And(), [guard("step"), node.body])
         elif isinstance(node, ast.comprehension):
@@ -123,8 +127,8 @@ class Confined:
         self.code = compile(tree, "delivered", "exec")
         self.steps = 0
 
-    def step(self):
-        self.steps -= 1
+    def step(self, cost=1):
+        self.steps -= cost
         if self.steps < 0:
             raise Exhausted
         return True
