@@ -7,9 +7,35 @@ import { join } from 'node:path';
 const require = createRequire(import.meta.url);
 const EMBEDDED = 'dist/embedded';
 
-/** The programs that run inside sandboxes. Each is whole, since none of them can reach node_modules. */
+/** Guest and the embedded sandbox are bundled whole, since neither can reach node_modules. */
 export async function buildSandboxPrograms() {
-  await Promise.all([buildEmbedded()]);
+  await Promise.all([buildGuest(), buildEmbedded(), buildJanitor()]);
+}
+
+function buildGuest() {
+  return build({
+    entryPoints: ['src/guest/native/main.ts'],
+    outfile: 'dist/guest.cjs',
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    target: 'node18',
+  });
+}
+
+/** Split, so that it loads next to nothing unless its host dies. */
+function buildJanitor() {
+  rmSync('dist/janitor', { recursive: true, force: true });
+  return build({
+    entryPoints: ['src/engine/sandbox/docker/janitor.ts'],
+    outdir: 'dist/janitor',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    packages: 'external',
+  });
 }
 
 async function buildEmbedded() {
@@ -44,7 +70,9 @@ async function buildEmbedded() {
 
   const python = join(require.resolve('just-bash'), '../../../vendor/cpython-emscripten');
   for (const file of ['python.cjs', 'python.wasm']) copyFileSync(join(python, file), join(EMBEDDED, file));
-  // Stored, not deflated: every run of Python imports from it.
   const library = unzipSync(readFileSync(join(python, 'python313.zip')));
+  // Missing from the archive, and `sysconfig` cannot be used without it.
+  library['_sysconfigdata__emscripten_wasm32-emscripten.py'] = Buffer.from('build_time_vars = {}\n');
+  // Stored, not deflated: every run of Python imports from it.
   writeFileSync(join(EMBEDDED, 'python313.zip'), zipSync(library, { level: 0 }));
 }

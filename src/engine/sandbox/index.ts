@@ -1,7 +1,27 @@
+import { InputError } from '../errors.ts';
+import { locateEngine, NO_ENGINE, requireEngine, type EngineInfo } from './docker/engine.ts';
+import {
+  buildDefaultImage,
+  inspectImage,
+  type BuildOptions,
+  type Image,
+  type ImageStatus,
+} from './docker/image.ts';
 import type { SandboxProvider } from './sandbox.ts';
 
-export type SandboxPin =
-  { type: 'docker'; image: string; imageId: string; endpoint: string } | { type: 'embedded' };
+export { DEFAULT_IMAGE } from './docker/image.ts';
+export type { BuildOptions, EngineInfo, Image, ImageStatus };
+
+export interface DockerPin {
+  type: 'docker';
+  image: string;
+  imageId: string;
+  /** For display only: the engine is found anew each time. */
+  endpoint: string;
+}
+
+/** Which sandbox a study runs in, as its manifest records it. */
+export type SandboxPin = DockerPin | { type: 'embedded' };
 
 export interface SandboxSettings {
   type: 'auto' | 'docker' | 'embedded';
@@ -15,18 +35,36 @@ export interface ProviderOptions {
   warm: number;
 }
 
-export async function openSandboxes(pin: SandboxPin, { warm }: ProviderOptions): Promise<SandboxProvider> {
-  if (pin.type !== 'embedded') throw new Error('Only the embedded sandbox can be opened.');
-  const [{ Pool }, { embeddedBackend }] = await Promise.all([import('./pool.ts'), import('./embedded.ts')]);
-  return new Pool(embeddedBackend, warm);
-}
-
-export function resolveSandbox(
+/** Settles `auto`, builds the default image if need be, and proves that any other image can be used. */
+export async function resolveSandbox(
   settings: SandboxSettings,
   onProgress: (line: string) => void,
 ): Promise<SandboxPin> {
-  if (settings.type === 'docker')
-    return Promise.reject(new Error('Only the embedded sandbox can be opened.'));
-  if (settings.type === 'auto') onProgress('Using the embedded sandbox.');
-  return Promise.resolve({ type: 'embedded' });
+  if (settings.type === 'embedded') return { type: 'embedded' };
+  const engine = await locateEngine();
+  if (engine) return (await import('./docker/index.ts')).pinDocker(engine, settings.image, onProgress);
+  if (settings.type === 'docker') throw new InputError(`${NO_ENGINE} Or set sandbox.type to embedded.`);
+  onProgress('No container engine answers, so the embedded sandbox is used. It has no native programs.');
+  return { type: 'embedded' };
+}
+
+export async function openSandboxes(pin: SandboxPin, options: ProviderOptions): Promise<SandboxProvider> {
+  if (pin.type === 'docker') return (await import('./docker/index.ts')).openDocker(pin, options);
+  const [{ Pool }, { embeddedBackend }] = await Promise.all([import('./pool.ts'), import('./embedded.ts')]);
+  return new Pool(embeddedBackend, options.warm);
+}
+
+/** Null if there is none. Throws `InputError` if DOCKER_HOST or DOCKER_CONTEXT names one that is dead. */
+export async function findEngine(): Promise<EngineInfo | null> {
+  const engine = await locateEngine();
+  return engine && { endpoint: engine.endpoint, version: engine.version, source: engine.source };
+}
+
+export async function imageStatus(image: string): Promise<ImageStatus> {
+  return inspectImage((await requireEngine()).docker, image);
+}
+
+/** Builds the default image. */
+export async function buildImage(options: BuildOptions, onProgress: (line: string) => void): Promise<Image> {
+  return buildDefaultImage((await requireEngine()).docker, options, onProgress);
 }

@@ -1,16 +1,16 @@
 // The embedded sandbox's process.
-import { InMemoryFs } from 'just-bash';
 import { Worker } from 'node:worker_threads';
 import { WORKSPACE } from '../../engine/sandbox/sandbox.ts';
 import { MIB } from '../protocol.ts';
 import { serve } from '../serve.ts';
+import { ShellFs } from './compatibility.ts';
 import { memoryDisk } from './disk.ts';
 import { startScript } from './script-host.ts';
 import { execIn } from './shell.ts';
 
 new Worker(new URL('watchdog.js', import.meta.url), { workerData: process.ppid });
 
-const fs = new InMemoryFs({}, { maxTotalBytes: 512 * MIB });
+const fs = new ShellFs({}, { maxTotalBytes: 512 * MIB });
 fs.mkdirSync(WORKSPACE);
 fs.mkdirSync('/tmp');
 

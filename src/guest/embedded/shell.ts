@@ -2,6 +2,7 @@ import { Bash, getCommandNames, type CommandName, type IFileSystem } from 'just-
 import { WORKSPACE, type ExecResult } from '../../engine/sandbox/sandbox.ts';
 import type { CommandOptions } from '../machine.ts';
 import { Output } from '../output.ts';
+import { grep, pythonScripts } from './compatibility.ts';
 import { pythonCommands } from './python.ts';
 
 export const ENVIRONMENT = { HOME: '/tmp', LANG: 'C.UTF-8', PATH: '/usr/bin:/bin' };
@@ -20,7 +21,7 @@ export async function execIn(fs: IFileSystem, command: string, options: CommandO
     cwd: WORKSPACE,
     env: ENVIRONMENT,
     commands,
-    customCommands: pythonCommands,
+    customCommands: [grep, ...pythonCommands],
     // It patches the globals of the whole process, and would break guest. The process is the boundary.
     defenseInDepth: false,
     executionLimits: {
@@ -33,6 +34,7 @@ export async function execIn(fs: IFileSystem, command: string, options: CommandO
       maxSedIterations: 1e7,
     },
   });
+  shell.registerTransformPlugin(pythonScripts);
   const signal = AbortSignal.any([options.signal, timeout]);
   const result = await shell.exec(command, { stdin: stdin.toString(), signal, rawScript: true });
 

@@ -1,0 +1,128 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { posix } from 'node:path';
+import { MIB } from '../../../guest/protocol.ts';
+import { InputError } from '../../errors.ts';
+import { under } from '../../files.ts';
+import { builtPath } from '../../paths.ts';
+import type { Connection } from '../channel.ts';
+import { Pool, sendStaged, type Backend } from '../pool.ts';
+import { SandboxFileError, type Sandbox, type StagedFiles } from '../sandbox.ts';
+import { startContainer, VOLUME_PATH, type ContainerSpec } from './container.ts';
+import { engineOutage, type Engine } from './engine.ts';
+import { DEFAULT_IMAGE, inspectImage, type Image } from './image.ts';
+import { LABEL, newLabels, reapOrphans, removeProvider } from './leftovers.ts';
+import { INSTALL_RUNTIME, PORTABLE_NODE } from './runtime.ts';
+
+/** Below this, sending files each time is quicker than the container that staging them takes. */
+const STAGED_FROM_BYTES = 8 * MIB;
+const STAGED = `${VOLUME_PATH}/staged`;
+const COPY_MS = 600_000;
+
+/** Containers of one image, and the volume that they all read. */
+export class DockerBackend implements Backend {
+  readonly #engine: Engine;
+  readonly #provider: string;
+  readonly #sandbox: ContainerSpec;
+  readonly #keeper: ContainerSpec;
+  readonly #janitor: ChildProcess;
+  readonly #staged = new Map<string, Promise<string>>();
+
+  static async open(engine: Engine, image: Image, owner: string): Promise<DockerBackend> {
+    const nodeImage = image.built ? image : await inspectImage(engine.docker, DEFAULT_IMAGE);
+    if (nodeImage.state === 'missing') {
+      throw new InputError(
+        `Other images borrow Node from ${DEFAULT_IMAGE}. Build it with \`tackroom image build\`.`,
+      );
+    }
+    const backend = new DockerBackend(engine, image, nodeImage, owner);
+    try {
+      const { volume, labels } = backend.#sandbox;
+      await Promise.all([
+        reapOrphans(engine.docker, owner),
+        engine.docker.createVolume({ Name: volume, Labels: labels }),
+      ]);
+      if (!image.built) await backend.#withKeeper((keeper) => run(keeper, INSTALL_RUNTIME));
+      return backend;
+    } catch (error) {
+      await backend.close();
+      throw engineOutage(error);
+    }
+  }
+
+  private constructor(engine: Engine, image: Image, nodeImage: Image, owner: string) {
+    const labels = newLabels(owner);
+    this.#engine = engine;
+    this.#provider = labels[LABEL.provider];
+    const shared = { labels, volume: `tackroom-${this.#provider}` };
+    this.#sandbox = {
+      ...shared,
+      role: 'sandbox',
+      imageId: image.id,
+      node: image.built ? 'node' : PORTABLE_NODE,
+    };
+    this.#keeper = { ...shared, role: 'keeper', imageId: nodeImage.id, node: 'node' };
+    this.#janitor = spawn(
+      process.execPath,
+      [builtPath('janitor', 'janitor.js'), engine.endpoint, this.#provider],
+      {
+        env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+        stdio: ['pipe', 'ignore', 'ignore'],
+        detached: true,
+        windowsHide: true,
+      },
+    );
+    // Without it, leftovers wait for the next provider to reap them.
+    this.#janitor.on('error', () => {}).unref();
+  }
+
+  start(): Promise<Connection> {
+    return startContainer(this.#engine.docker, this.#sandbox);
+  }
+
+  async stage(sandbox: Sandbox, staged: StagedFiles): Promise<void> {
+    if (staged.bytes < STAGED_FROM_BYTES) return sendStaged(sandbox, staged);
+    let source = this.#staged.get(staged.id);
+    if (!source) {
+      this.#staged.set(staged.id, (source = this.#store(staged)));
+      source.catch(() => this.#staged.delete(staged.id));
+    }
+    const folder = `'${posix.join('.', staged.folder).replaceAll("'", `'\\''`)}'`;
+    await run(sandbox, `mkdir -p -- ${folder} && cp -R -- ${await source}/. ${folder}`);
+  }
+
+  async close(): Promise<void> {
+    await removeProvider(this.#engine.docker, this.#provider).then(
+      () => this.#janitor.kill(),
+      // Let it try again, in case the engine comes back.
+      () => this.#janitor.stdin?.destroy(),
+    );
+  }
+
+  /** Every sandbox mounts the volume, so a set gets an unguessable name in a folder that cannot be listed. */
+  async #store(staged: StagedFiles): Promise<string> {
+    const folder = `${STAGED}/${randomUUID()}`;
+    await this.#withKeeper(async (keeper) => {
+      await run(keeper, `mkdir -p -m 711 ${STAGED}`);
+      await keeper.write(under(folder, staged.load())).catch((error: unknown) => {
+        throw engineOutage(error);
+      });
+    });
+    return folder;
+  }
+
+  async #withKeeper(work: (keeper: Sandbox) => Promise<void>): Promise<void> {
+    const start = (): Promise<Connection> => startContainer(this.#engine.docker, this.#keeper);
+    const keepers = new Pool({ start, stage: sendStaged, close: () => Promise.resolve() }, 0);
+    await keepers
+      .open()
+      .then(work)
+      .finally(() => keepers.close());
+  }
+}
+
+async function run(sandbox: Sandbox, command: string): Promise<void> {
+  const { exitCode, stderr } = await sandbox.exec(command, { timeoutMs: COPY_MS });
+  if (exitCode !== 0)
+    throw new SandboxFileError(`Files could not be put in place: ${stderr.slice(0, 500).trim()}`);
+}

@@ -1,0 +1,174 @@
+import type Docker from 'dockerode';
+import { readFileSync } from 'node:fs';
+import { Duplex, PassThrough, Writable } from 'node:stream';
+import { MIB } from '../../../guest/protocol.ts';
+import { builtPath } from '../../paths.ts';
+import type { Connection } from '../channel.ts';
+import { SandboxLostError, WORKSPACE } from '../sandbox.ts';
+import { engineOutage, statusOf, versionOf } from './engine.ts';
+
+/** Exactly as long as `/usr/share`, which runtime.ts relies on. */
+export const VOLUME_PATH = '/.tackroom';
+
+const MEMORY_MIB = 2048;
+const WORKSPACE_MIB = 1024;
+const TMP_MIB = 512;
+const PROCESSES = 512;
+const AGENT = 1000;
+const ENGINE_CALL_MS = 120_000;
+
+/**
+ * Process 1 is a shell, which reaps orphans and cannot be killed from inside. So if its last words arrive,
+ * guest ended from within, and if they do not, the container was ended from without.
+ */
+const ENTRY = `trap : INT; "$TACKROOM_NODE" -e 'eval(process.env.TACKROOM_GUEST)'; echo "guest exited with $?" >&2`;
+
+export interface ContainerSpec {
+  imageId: string;
+  /** The command that runs Node there. */
+  node: string;
+  labels: Record<string, string>;
+  volume: string;
+  /** A keeper fills the volume, as root. No agent ever runs in one. */
+  role: 'sandbox' | 'keeper';
+}
+
+let guestSource: string | undefined;
+
+function createOptions({
+  imageId,
+  node,
+  labels,
+  volume,
+  role,
+}: ContainerSpec): Docker.ContainerCreateOptions {
+  guestSource ??= readFileSync(builtPath('guest.cjs'), 'utf8');
+  const user = role === 'keeper' ? 0 : AGENT;
+  const tmpfs = (mib: number): string => `rw,exec,nosuid,nodev,size=${mib}m,uid=${user},gid=${user}`;
+  return {
+    Image: imageId,
+    Labels: labels,
+    Entrypoint: ['/bin/sh', '-c', ENTRY],
+    Cmd: [],
+    Env: [
+      `TACKROOM_GUEST=${guestSource}`,
+      `TACKROOM_NODE=${node}`,
+      'HOME=/tmp',
+      'LANG=C.UTF-8',
+      'PYTHONDONTWRITEBYTECODE=1',
+    ],
+    User: `${user}:${user}`,
+    Hostname: 'sandbox',
+    WorkingDir: WORKSPACE,
+    Healthcheck: { Test: ['NONE'] },
+    // Guest's input closes when the host lets go, however that happens. It exits, and the container goes.
+    OpenStdin: true,
+    StdinOnce: true,
+    AttachStdin: true,
+    AttachStdout: true,
+    AttachStderr: true,
+    HostConfig: {
+      AutoRemove: true,
+      NetworkMode: 'none',
+      CapDrop: ['ALL'],
+      SecurityOpt: ['no-new-privileges'],
+      ReadonlyRootfs: true,
+      Tmpfs: { [WORKSPACE]: tmpfs(WORKSPACE_MIB), '/tmp': tmpfs(TMP_MIB) },
+      Mounts: [{ Type: 'volume', Source: volume, Target: VOLUME_PATH, ReadOnly: role === 'sandbox' }],
+      Memory: MEMORY_MIB * MIB,
+      MemorySwap: MEMORY_MIB * MIB,
+      PidsLimit: PROCESSES,
+      Ulimits: [{ Name: 'core', Soft: 0, Hard: 0 }],
+      LogConfig: { Type: 'none', Config: {} },
+    },
+  };
+}
+
+export function startContainer(docker: Docker, spec: ContainerSpec): Promise<Connection> {
+  // Not `AbortSignal.timeout`, which would still fire, on a socket that is by then in use.
+  const stalled = new AbortController();
+  const timer = setTimeout(() => stalled.abort(), ENGINE_CALL_MS);
+  return createAndStart(docker, spec, stalled.signal).finally(() => clearTimeout(timer));
+}
+
+async function createAndStart(
+  docker: Docker,
+  spec: ContainerSpec,
+  abortSignal: AbortSignal,
+): Promise<Connection> {
+  // Without an empty `_query` the client copies the whole body, guest included, into the address.
+  const request = { _query: {}, _body: createOptions(spec), abortSignal };
+  const container = await docker.createContainer(request);
+  let socket: Duplex | undefined;
+  try {
+    socket = await attach(docker, container.id, abortSignal);
+    const connection = connectionOver(socket, docker, container);
+    await container.start({ abortSignal });
+    return connection;
+  } catch (error) {
+    await removeContainer(container);
+    socket?.destroy();
+    throw error;
+  }
+}
+
+/** The client's own `attach` repeats its options as a request body, which can land in guest's input. */
+function attach(docker: Docker, id: string, abortSignal: AbortSignal): Promise<Duplex> {
+  const request = {
+    method: 'POST',
+    path: `/containers/${id}/attach?`,
+    options: { stream: true, stdin: true, stdout: true, stderr: true },
+    file: Buffer.alloc(0),
+    hijack: true,
+    statusCodes: {},
+    abortSignal,
+  };
+  return new Promise((resolve, reject) => {
+    docker.modem.dial(request, (error, socket) => (error ? reject(error) : resolve(socket as Duplex)));
+  });
+}
+
+function connectionOver(socket: Duplex, docker: Docker, container: Docker.Container): Connection {
+  const stdout = new PassThrough();
+  let lastWords = '';
+  const stderr = new Writable({
+    write(chunk: Buffer, _, done) {
+      lastWords = (lastWords + chunk.toString()).slice(-1000);
+      done();
+    },
+  });
+  docker.modem.demuxStream(socket, stdout, stderr);
+  for (const event of ['end', 'close', 'error']) socket.on(event, () => stdout.end());
+
+  const stream = Duplex.from({ readable: stdout, writable: socket });
+  // The channel listens only once the container has started.
+  stream.on('error', () => {});
+  return {
+    stream,
+    async diagnose() {
+      if (/guest exited with \d+/.test(lastWords)) {
+        return new SandboxLostError(
+          `The sandbox ended: it was killed from inside or ran out of memory (${lastWords.trim()}).`,
+        );
+      }
+      if (stdout.writableEnded)
+        return engineOutage('a container was stopped, or the connection to it was lost');
+      return versionOf(docker).then(() => new SandboxLostError('The sandbox ended.'), engineOutage);
+    },
+    async dispose() {
+      await removeContainer(container);
+      socket.destroy();
+    },
+  };
+}
+
+/** Resolves once it is gone, or the engine cannot be reached. */
+export async function removeContainer(container: Docker.Container): Promise<void> {
+  const abortSignal = AbortSignal.timeout(ENGINE_CALL_MS);
+  try {
+    await container.remove({ force: true, v: true, abortSignal } as Docker.ContainerRemoveOptions);
+  } catch (error) {
+    const alreadyGoing = statusOf(error) === 409;
+    if (alreadyGoing) await container.wait({ condition: 'removed', abortSignal }).catch(() => {});
+  }
+}

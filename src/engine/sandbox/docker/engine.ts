@@ -1,0 +1,79 @@
+import type Docker from 'dockerode';
+import { existsSync } from 'node:fs';
+import { InputError, messageOf, OutageError } from '../../errors.ts';
+import { candidates } from './endpoints.ts';
+
+export interface EngineInfo {
+  endpoint: string;
+  version: string;
+  /** Where it was found, such as `DOCKER_HOST` or `Docker context "colima"`. */
+  source: string;
+}
+
+export interface Engine extends EngineInfo {
+  docker: Docker;
+}
+
+const ANSWER_MS = 10_000;
+
+export const NO_ENGINE =
+  'No container engine answers. Start Docker or Podman, or set DOCKER_HOST to where one listens.';
+
+export async function locateEngine(): Promise<Engine | null> {
+  for (const { endpoint, source, variable } of candidates(process.env)) {
+    // Spares a machine without Docker the loading of its client.
+    if (!variable && endpoint.startsWith('unix://') && !existsSync(endpoint.slice('unix://'.length)))
+      continue;
+    try {
+      const docker = await connect(endpoint);
+      return { docker, endpoint, source, version: await versionOf(docker) };
+    } catch (error) {
+      if (!variable) continue;
+      throw new InputError(
+        `${variable} points to ${endpoint}, where no container engine answers (${messageOf(error)}). ` +
+          `Start that engine, or unset ${variable}.`,
+      );
+    }
+  }
+  return null;
+}
+
+export async function requireEngine(): Promise<Engine> {
+  const engine = await locateEngine();
+  if (!engine) throw new InputError(NO_ENGINE);
+  return engine;
+}
+
+export async function connect(endpoint: string): Promise<Docker> {
+  const { default: Client } = await import('dockerode');
+  // The client reads this variable itself, along with the TLS settings that go with it.
+  if (endpoint === process.env.DOCKER_HOST) return new Client();
+
+  const socketPath = /^(?:unix|npipe):\/\/(.+)/.exec(endpoint)?.[1];
+  if (socketPath) return new Client({ socketPath });
+  const { protocol, hostname: host, port, username } = new URL(endpoint);
+  if (protocol !== 'ssh:') return new Client({ host, port });
+  return new Client({
+    protocol: 'ssh',
+    host,
+    port,
+    username,
+    sshOptions: { agent: process.env.SSH_AUTH_SOCK },
+  });
+}
+
+export async function versionOf(docker: Docker): Promise<string> {
+  const options = { abortSignal: AbortSignal.timeout(ANSWER_MS) };
+  // The client takes options here, though its types do not say so.
+  const version: (options: object) => Promise<Docker.DockerVersion> = docker.version.bind(docker);
+  return (await version(options)).Version;
+}
+
+/** The HTTP status with which the engine refused, if it did. */
+export function statusOf(error: unknown): unknown {
+  return error instanceof Error && 'statusCode' in error ? error.statusCode : undefined;
+}
+
+export function engineOutage(cause: unknown): OutageError {
+  return new OutageError(`The container engine failed: ${messageOf(cause)}`, { cause });
+}
