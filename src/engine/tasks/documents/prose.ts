@@ -53,9 +53,16 @@ export async function readPptx(bytes: Uint8Array): Promise<string> {
     const tags: SaxesTagPlain[] = [];
     let text = '';
     const parser = new SaxesParser<{ xmlns: false }>();
-    parser.on('opentag', (tag) => tags.push(tag));
-    parser.on('text', (run) => (text += tags.at(-1)?.name === 'a:t' ? run : ''));
-    parser.on('closetag', ({ name }) => (text += name === 'a:p' || name === 'a:br' ? '\n' : ''));
+    let inRun = false;
+    parser.on('opentag', (tag) => {
+      tags.push(tag);
+      inRun = tag.name === 'a:t';
+    });
+    parser.on('text', (run) => (text += inRun ? run : ''));
+    parser.on('closetag', ({ name }) => {
+      inRun = false;
+      if (name === 'a:p' || name === 'a:br') text += '\n';
+    });
     parser.write(textOf(part)).close();
     return { tags, text };
   }

@@ -45,7 +45,13 @@ export async function readXlsx(bytes: Uint8Array): Promise<Document> {
   const tables = workbook.worksheets.map((sheet) => {
     const rows: string[][] = [];
     sheet.eachRow((row, number) => {
-      const texts = Array.from(row.values as CellValue[], cellText).slice(1);
+      const filled: string[] = [];
+      // A formula's `value` leaves out a result of 0 or false, which `result` keeps.
+      row.eachCell((cell, column) => {
+        const { result }: { result?: CellValue } = cell;
+        filled[column - 1] = cellText(result ?? cell.value);
+      });
+      const texts = Array.from(filled, cellText);
       cells += texts.length + number - rows.length;
       if (cells > DOCUMENT_LIMITS.cells) throw new Error(`It has more than ${DOCUMENT_LIMITS.cells} cells.`);
       while (rows.length < number - 1) rows.push([]);
@@ -64,5 +70,5 @@ function cellText(value: CellValue): string {
   if ('error' in value) return value.error;
   if ('hyperlink' in value) return cellText(value.text);
   // A script that writes a formula stores no result, and a reader should see that.
-  return value.result === undefined ? `=${value.formula ?? '(shared formula)'}` : cellText(value.result);
+  return `=${value.formula ?? '(shared formula)'}`;
 }
