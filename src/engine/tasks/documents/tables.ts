@@ -1,4 +1,4 @@
-import type { CellValue } from 'exceljs';
+import type { Cell, CellValue } from 'exceljs';
 import { textOf } from '../../files.ts';
 import type { Document } from './document.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
@@ -11,13 +11,14 @@ const RANGE_NODES = ['cols', 'mergeCells', 'dataValidations', 'conditionalFormat
 export async function readDelimited(source: string, delimiters: [string, ...string[]]): Promise<Document> {
   if (hasTooManyCells(source)) return { kind: 'text', syntax: 'plain', text: source };
   const { default: Papa } = await import('papaparse');
-  const { meta, errors } = Papa.parse(source, {
+  const text = source.replace(/\r\n?/g, '\n');
+  const { meta, errors } = Papa.parse(text, {
     delimitersToGuess: delimiters,
     preview: 10,
     skipEmptyLines: true,
   });
   const undetected = errors.some(({ type }) => type === 'Delimiter');
-  const { data: rows } = Papa.parse<string[]>(source, {
+  const { data: rows } = Papa.parse<string[]>(text, {
     delimiter: undetected ? delimiters[0] : meta.delimiter,
     skipEmptyLines: true,
   });
@@ -46,11 +47,7 @@ export async function readXlsx(bytes: Uint8Array): Promise<Document> {
     const rows: string[][] = [];
     sheet.eachRow((row, number) => {
       const filled: string[] = [];
-      // A formula's `value` leaves out a result of 0 or false, which `result` keeps.
-      row.eachCell((cell, column) => {
-        const { result }: { result?: CellValue } = cell;
-        filled[column - 1] = cellText(result ?? cell.value);
-      });
+      row.eachCell((cell, column) => (filled[column - 1] = cellText(resultOf(cell) ?? cell.value)));
       const texts = Array.from(filled, cellText);
       cells += texts.length + number - rows.length;
       if (cells > DOCUMENT_LIMITS.cells) throw new Error(`It has more than ${DOCUMENT_LIMITS.cells} cells.`);
@@ -60,6 +57,11 @@ export async function readXlsx(bytes: Uint8Array): Promise<Document> {
     return { name: sheet.name, rows };
   });
   return { kind: 'tables', tables, source: null };
+}
+
+/** A formula's `value` leaves out a result of 0 or false. This keeps it, and is undefined where there is none. */
+function resultOf(cell: Cell): CellValue {
+  return cell.result;
 }
 
 function cellText(value: CellValue): string {
