@@ -33,10 +33,19 @@ export interface Reply {
   content: string;
   reasoning: string;
   calls: ToolCall[];
-  /** The reply ran into the output limit, so its last call may be incomplete. */
+  /** The reply ran into the output limit or the deadline, so its last call may be incomplete. */
   cutOff: boolean;
   /** Null when the server reported none. */
   usage: Usage | null;
+}
+
+export interface ChatOptions {
+  signal: AbortSignal;
+  /**
+   * On the clock of `performance.now()`. A reply still being written then comes back cut off. Silence is
+   * never cut, since it may be an outage and must not use up an agent's time.
+   */
+  deadline: number;
 }
 
 /** One server's wire protocol. */
@@ -45,7 +54,7 @@ export interface Provider {
    * Throws `OutageError` for a failure worth retrying, `InputError` for a wrong key, address or model,
    * and `RefusedError` when the server turns down this one conversation.
    */
-  chat(model: string, request: ChatRequest, signal: AbortSignal): Promise<Reply>;
+  chat(model: string, request: ChatRequest, options: ChatOptions): Promise<Reply>;
   listModels(signal: AbortSignal): Promise<string[]>;
   close(): Promise<void>;
 }

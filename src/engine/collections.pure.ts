@@ -1,0 +1,20 @@
+/** `Map.groupBy`, which Node 20 lacks. Groups keep the order of their first items. */
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Null if there are no values. */
+export function mean(values: readonly number[]): number | null {
+  return values.length ? sum(values) / values.length : null;
+}

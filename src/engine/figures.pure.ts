@@ -1,0 +1,29 @@
+const UNKNOWN = '–';
+
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** A score from 0 to 1, as a percentage. Unknown is never shown as 0. */
+export function formatScore(score: number | null): string {
+  return score === null ? UNKNOWN : `${(score * 100).toFixed(1)}%`;
+}
+
+/** A difference of scores, in signed percentage points. */
+export function formatPoints(difference: number | null): string {
+  if (difference === null) return UNKNOWN;
+  return `${difference < 0 ? '−' : '+'}${Math.abs(difference * 100).toFixed(1)}`;
+}
+
+export function formatTokens(tokens: number | null): string {
+  return tokens === null ? UNKNOWN : compact.format(tokens).replace('K', 'k');
+}
+
+export function formatUsd(usd: number | null): string {
+  return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 10) return `${seconds.toFixed(1)} s`;
+  if (seconds < 120) return `${Math.round(seconds)} s`;
+  const minutes = Math.round(seconds / 60);
+  return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
