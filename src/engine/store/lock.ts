@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isSqliteError, openDatabase } from './sqlite.ts';
 import type { Store } from './store.ts';
@@ -33,4 +33,8 @@ export function isLocked(store: Store, name: string): boolean {
   const release = tryOn(file, 0, 'SELECT count(*) FROM sqlite_schema');
   release?.();
   return release === null;
+}
+
+export function removeLock(store: Store, name: string): void {
+  rmSync(lockFile(store, name), { force: true });
 }

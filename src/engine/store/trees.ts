@@ -55,6 +55,16 @@ export function readTree(store: Store, id: string): Files {
   );
 }
 
+/** A tree as a sandbox takes it, to be loaded only if it has not been staged already. */
+export function stagedTree(
+  store: Store,
+  id: string,
+  folder: string,
+): { id: string; folder: string; bytes: number; load(): Files } {
+  const { bytes } = store.one<{ bytes: number }>('SELECT bytes FROM trees WHERE id = ?', id);
+  return { id, folder, bytes, load: () => readTree(store, id) };
+}
+
 export function putTextTree(store: Store, texts: ReadonlyMap<string, string>): string {
   return putTree(store, textFiles(texts));
 }

@@ -1,0 +1,48 @@
+export type StageKind = 'propose' | 'compose' | 'select' | 'reflect';
+export type JobKind = 'rollout' | StageKind;
+
+/** Within a task, a job is known by its kind and label. A stage and its rollout share a label. */
+export interface JobName {
+  kind: JobKind;
+  label: string;
+}
+
+/** One job that an arm means to run. A graph lists each after those it waits for. */
+export interface PlannedJob extends JobName {
+  after: JobName[];
+}
+
+export function nameOf({ kind, label }: JobName): string {
+  return `${kind}:${label}`;
+}
+
+export function isEditing({ kind }: JobName): boolean {
+  return kind === 'propose' || kind === 'compose';
+}
+
+/** For each job by name, the cost of the longest path that starts with it. */
+export function remainingPaths(
+  graph: readonly PlannedJob[],
+  costOf: (job: PlannedJob) => number,
+): Map<string, number> {
+  const paths = new Map<string, number>();
+  const longestAfter = new Map<string, number>();
+  for (const job of graph.toReversed()) {
+    const path = costOf(job) + (longestAfter.get(nameOf(job)) ?? 0);
+    paths.set(nameOf(job), path);
+    for (const before of job.after.map(nameOf)) {
+      longestAfter.set(before, Math.max(path, longestAfter.get(before) ?? 0));
+    }
+  }
+  return paths;
+}
+
+/** The longest path once the first jobs are over. Those read no library, so they can run ahead of their task. */
+export function orderedPath(graph: readonly PlannedJob[], costOf: (job: PlannedJob) => number): number {
+  return Math.max(0, ...remainingPaths(graph, (job) => (job.after.length ? costOf(job) : 0)).values());
+}
+
+/** A name that is equal for two arms' jobs exactly when they are one job: a base rollout. */
+export function ownedName(arm: string, job: JobName): string {
+  return job.kind === 'rollout' && /^base\d+$/.test(job.label) ? nameOf(job) : `${arm}/${nameOf(job)}`;
+}

@@ -1,0 +1,70 @@
+import { type Harness, sameHarness } from '../harness/harness.pure.ts';
+import { harnessFrom } from '../harness/normalize.ts';
+import { pinProblems } from '../harness/pins.pure.ts';
+import { formatProblem, type Problem } from '../harness/problem.pure.ts';
+import { proveLoads } from '../harness/prove.ts';
+import { SURFACES } from '../harness/surface.pure.ts';
+import { taskValues, type TaskValues, valueProblems } from '../harness/task-values.ts';
+import { autotrigger } from '../harness/triggers.pure.ts';
+import { validate } from '../harness/validate.pure.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { readTree } from '../store/trees.ts';
+import { extractAll, type Observed } from './observe.ts';
+import { rejected, type Verdict } from './stage.ts';
+import type { TaskRun } from './task-run.ts';
+
+interface Proposal {
+  original: Harness;
+  /** The rollouts that the stage was shown. */
+  observed: readonly Observed[];
+  notes: string;
+  lastRound: boolean;
+}
+
+interface Accepted {
+  harness: Harness;
+  notes: string;
+  flagged: string[];
+}
+
+/** The folder that an editor leaves is its proposal. This decides whether it stands. */
+export async function acceptEdit(
+  run: TaskRun,
+  sandbox: Sandbox,
+  proposal: Proposal,
+): Promise<Verdict<Accepted>> {
+  const { executor, pinned } = run.study;
+  const { original, observed, lastRound } = proposal;
+  const surface = SURFACES[executor.surface];
+  const notes = (/<notes>([^]*?)<\/notes>/.exec(proposal.notes)?.[1] ?? proposal.notes).trim();
+
+  // A tree of the wrong shape is dropped. One that is merely invalid is handed back to be mended.
+  const { files, skipped } = await sandbox.collect('context/harness');
+  const read = harnessFrom(surface, files);
+  const misshapen = [
+    ...skipped.map(({ path, reason }) => `${path}: ${reason}`),
+    ...read.problems.map(formatProblem),
+  ];
+  if (misshapen.length)
+    return rejected(...misshapen, 'Your edits were discarded; start from the original files.');
+
+  const harness = autotrigger(surface, read.harness, pinned);
+  if (sameHarness(harness, original)) return { value: { harness, notes, flagged: [] } };
+
+  const invalid: Problem[] = [
+    ...pinProblems(pinned, original, harness),
+    ...validate(surface, harness),
+    ...(await proveLoads(surface, harness, sandbox, original)),
+  ];
+  const flagged = valueProblems(await valuesOf(run, observed), original, harness);
+  if (invalid.length || (flagged.length && !lastRound)) {
+    return { rejection: { problems: [...invalid, ...flagged].map(formatProblem), harness } };
+  }
+  return { value: { harness, notes, flagged: flagged.map(formatProblem) } };
+}
+
+/** The values that are particular to this task: those in its inputs, and in what was delivered for it. */
+export async function valuesOf({ study, task }: TaskRun, observed: readonly Observed[]): Promise<TaskValues> {
+  const inputs = await extractAll(readTree(study.store, task.inputs));
+  return taskValues([...observed.flatMap(({ extracts }) => extracts), ...inputs].map(({ text }) => text));
+}

@@ -1,0 +1,78 @@
+import { Allowance } from '../executors/allowance.ts';
+import type { Workplace } from '../executors/executor.ts';
+import { recordAttempt, type Rejection } from '../jobs/attempts.ts';
+import type { JobName } from '../jobs/graph.pure.ts';
+import type { JobSpec } from '../jobs/jobs.ts';
+import type { Role } from '../models/recording.ts';
+import { splitModel } from '../models/settings.ts';
+import { SandboxLostError } from '../sandbox/sandbox.ts';
+import { stagedTree } from '../store/trees.ts';
+import { type TaskRun, taskHash } from './task-run.ts';
+
+export const ROLE_OF = {
+  rollout: 'solver',
+  propose: 'improver',
+  compose: 'improver',
+  select: 'selector',
+  reflect: 'reflector',
+} as const satisfies Record<JobName['kind'], Role>;
+
+interface JobDetails {
+  harness?: string;
+  /** The jobs and lessons that it is shown. */
+  sees?: unknown;
+  /** Every arm of the seed that asks for it gets the same job. */
+  shared?: boolean;
+}
+
+export function jobOf(run: TaskRun, name: JobName, { harness, sees, shared }: JobDetails): JobSpec {
+  const { study, task, seed, arm } = run;
+  return {
+    ...name,
+    run: run.id,
+    identity: [seed, shared ? null : arm.name, task.id, taskHash(task), study.fingerprint, sees],
+    harness: harness ?? null,
+    provider: splitModel(study.models[ROLE_OF[name.kind]].name).provider,
+    priority: run.priorityOf(name),
+  };
+}
+
+interface AttemptPlan<T> {
+  job: string;
+  kind: JobName['kind'];
+  round: number;
+  work(workplace: Workplace): Promise<T>;
+  /** What it amounts to if the agent wrecks its sandbox. */
+  lost(why: string, trajectory: string): T;
+}
+
+/** Gives an agent a fresh sandbox that holds the task's inputs, and records what it does there. */
+export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan: AttemptPlan<T>): Promise<T> {
+  const { store, gateway, sandboxes, executor, prompts, signal, models, limits } = run.study;
+  const { job, round } = plan;
+  const role = ROLE_OF[plan.kind];
+  const { name: model, scripted } = models[role];
+  const solving = role === 'solver';
+
+  const info = { job, round, model, scripted, executor: solving ? executor.name : 'builtin' };
+  return recordAttempt(store, info, async (recorder) => {
+    const staged = stagedTree(store, run.task.inputs, solving ? 'inputs' : 'context/source');
+    const sandbox = await sandboxes.open({ staged });
+    try {
+      return await plan.work({
+        sandbox,
+        recorder,
+        prompts,
+        signal,
+        allowance: new Allowance(solving ? limits.rollout : limits.stage),
+        converse: (name) => gateway.conversation({ job, name: `${round}:${name}`, role, model }),
+      });
+    } catch (error) {
+      if (!(error instanceof SandboxLostError)) throw error;
+      recorder.add({ kind: 'notice', text: error.message, failed: true });
+      return plan.lost(error.message, recorder.trajectory);
+    } finally {
+      await sandbox.close();
+    }
+  });
+}

@@ -1,0 +1,133 @@
+import { textFiles, under } from '../files.ts';
+import { sameHarness } from '../harness/harness.pure.ts';
+import { alwaysOnSize, SURFACES } from '../harness/surface.pure.ts';
+import type { Done } from '../jobs/jobs.ts';
+import { lessonsReadIn, libraryFiles } from '../library/files.ts';
+import type { Lesson } from '../library/lesson.ts';
+import { recordReads } from '../library/snapshots.ts';
+import { readText } from '../store/blobs.ts';
+import { listTree, readTextTree } from '../store/trees.ts';
+import { readSteps } from '../trajectory/steps.ts';
+import { acceptEdit } from './acceptance.ts';
+import { jobOf } from './attempt.ts';
+import { contrastBrief } from './brief.ts';
+import { listing, poolFiles, rolloutFiles } from './evidence.ts';
+import { observe } from './observe.ts';
+import { type Rollout, rollOut } from './rollout.ts';
+import { rejected, runStage } from './stage.ts';
+import type { TaskRun } from './task-run.ts';
+
+const ERROR_LIMIT = 400;
+
+export interface EditResult {
+  /** A stage that fell back hands on the harness it was given. */
+  outcome: 'edited' | 'kept' | 'fell-back';
+  notes: string;
+  error: string | null;
+  /** The lines that still hold values from the task, after being sent back for it. */
+  flagged: string[];
+}
+
+export interface Edit extends EditResult {
+  id: string;
+  label: string;
+  harness: string;
+}
+
+/** An edit, and the rollout that tried it. */
+export interface Candidate {
+  edit: Edit;
+  rollout: Rollout;
+}
+
+export interface EditRequest {
+  kind: 'propose' | 'compose';
+  label: string;
+  /** What this stage alone is asked. It goes last, after all that sibling stages have in common. */
+  instruction: string;
+  /** The harness to edit. */
+  from: string;
+  bases: readonly Rollout[];
+  pool: readonly Candidate[];
+  lessons: readonly Lesson[];
+}
+
+/** Runs an editing stage, then rolls its harness out, changed or not. */
+export async function editAndProbe(run: TaskRun, request: EditRequest): Promise<Candidate> {
+  const { kind, label, from, bases, pool, lessons } = request;
+  const sees = [
+    [...bases, ...pool.flatMap(({ edit, rollout }) => [edit, rollout])].map(({ id }) => id),
+    lessons.map(({ versionId }) => versionId),
+  ];
+  const spec = jobOf(run, { kind, label }, { harness: from, sees });
+  const { id, result, output } = await run.study.jobs.run(spec, (job) => editHarness(run, job, request));
+  return { edit: { ...result, id, label, harness: output }, rollout: await rollOut(run, label, output) };
+}
+
+async function editHarness(run: TaskRun, job: string, request: EditRequest): Promise<Done<EditResult>> {
+  const { store, prompts, executor, pinned } = run.study;
+  const surface = SURFACES[executor.surface];
+  const original = readTextTree(store, request.from);
+  const bases = await Promise.all(request.bases.map((rollout) => observe(store, rollout)));
+  const pool = await Promise.all(
+    request.pool.map(async ({ edit, rollout }) => ({ edit, rollout: await observe(store, rollout) })),
+  );
+  const observed = [...bases, ...pool.map(({ rollout }) => rollout)];
+
+  const inputs = listTree(store, run.task.inputs).map(({ path }) => path);
+  const shown = new Map([
+    ...textFiles([['task.md', readText(store, run.task.prompt)]]),
+    ...rolloutFiles(bases),
+    ...poolFiles(store, original, pool),
+  ]);
+  const evidence = new Map([...shown, ...textFiles(under('harness', original))]);
+  const library = textFiles(under('library', libraryFiles(store, run.task.domain, request.lessons)));
+
+  const prompt = prompts.render('stage/edit', {
+    domain: run.task.domain,
+    listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`), ...library.keys()]),
+    brief: contrastBrief(observed, inputs),
+    surface: prompts.render(`surface/${surface.name}`, {
+      cap: surface.alwaysOnCap,
+      size: alwaysOnSize(surface, original),
+    }),
+    pinned: pinned.length ? prompts.render('stage/pinned', { pinned: pinned.join(', ') }) : '',
+    library: library.size ? prompts.render('stage/library') : '',
+    instruction: request.instruction,
+  });
+
+  const read = new Set<Lesson>();
+  const verdict = await runStage(run, {
+    job,
+    kind: request.kind,
+    evidence,
+    round: (earlier) => ({
+      files: new Map([...shown, ...library, ...textFiles(under('harness', earlier?.harness ?? original))]),
+      prompt,
+      judge(ending, { sandbox, recorder }) {
+        for (const lesson of lessonsReadIn(readSteps(store, recorder.trajectory), request.lessons))
+          read.add(lesson);
+        if (ending.how !== 'finished') return rejected(ending.text);
+        return acceptEdit(run, sandbox, {
+          original,
+          observed,
+          notes: ending.text,
+          lastRound: earlier !== null,
+        });
+      },
+    }),
+  });
+
+  const commit = (): void => recordReads(store, job, [...read]);
+  if (verdict.rejection) {
+    const error = verdict.rejection.problems.join(' | ').slice(0, ERROR_LIMIT);
+    return {
+      result: { outcome: 'fell-back', notes: '', error, flagged: [] },
+      output: textFiles(original),
+      commit,
+    };
+  }
+  const { harness, notes, flagged } = verdict.value;
+  const outcome = sameHarness(harness, original) ? 'kept' : 'edited';
+  return { result: { outcome, notes, error: null, flagged }, output: textFiles(harness), commit };
+}

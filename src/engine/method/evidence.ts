@@ -1,0 +1,97 @@
+import { type FileContent, type Files, textFiles, under } from '../files.ts';
+import { unifiedDiff } from '../harness/diff.ts';
+import type { Harness } from '../harness/harness.pure.ts';
+import type { Store } from '../store/store.ts';
+import { readTextTree } from '../store/trees.ts';
+import { clip, listed } from '../text.pure.ts';
+import { renderTrajectory } from '../trajectory/render.ts';
+import type { Candidate, Edit } from './edit.ts';
+import type { Extract, Observed } from './observe.ts';
+
+const EXTRACT_LIMIT = 200_000;
+const MOST_IMAGES = 8;
+
+const flat = (path: string): string => path.replaceAll('/', '__');
+
+/** `rollouts/` and `deliverables/`. */
+export function rolloutFiles(rollouts: readonly Observed[]): Files {
+  return new Map(
+    rollouts.flatMap(({ label, steps, extracts }) => [
+      ...textFiles([[`rollouts/${label}.md`, renderTrajectory(steps)]]),
+      ...under(`deliverables/${label}`, deliverableFiles(extracts)),
+    ]),
+  );
+}
+
+function deliverableFiles(extracts: readonly Extract[]): Files {
+  const index = extracts.map(({ path, bytes }) => `- ${path} (${bytes.length} bytes): ${flat(path)}.txt\n`);
+  const texts = extracts.map(({ path, text }) => [`${flat(path)}.txt`, clip(text, EXTRACT_LIMIT)] as const);
+  return new Map([
+    ...textFiles([['INDEX.md', index.join('') || NOTHING], ...texts]),
+    ...under('images', imagesOf(extracts)),
+  ]);
+}
+
+export function imagesOf(extracts: readonly Extract[]): Map<string, FileContent> {
+  const images = extracts.filter(({ isImage }) => isImage).slice(0, MOST_IMAGES);
+  return new Map(images.map(({ path, bytes }) => [flat(path), { bytes }]));
+}
+
+const NOTHING = 'Nothing was delivered.\n';
+
+/** All of a rollout's deliverables in one text. */
+export function produced(extracts: readonly Extract[]): string {
+  return (
+    extracts.map(({ path, text }) => `# ${path}\n\n${clip(text, EXTRACT_LIMIT)}\n`).join('\n') || NOTHING
+  );
+}
+
+/** `pool/` and `decisions/`. Each diff is against `parent`. */
+export function poolFiles(
+  store: Store,
+  parent: Harness,
+  pool: readonly (Candidate & { rollout: Observed })[],
+): Files {
+  return textFiles(
+    pool.flatMap(({ edit, rollout }) => {
+      const harness = readTextTree(store, edit.harness);
+      const entry = new Map([
+        ...under('harness', harness),
+        ['harness.diff', unifiedDiff(parent, harness)],
+        ['rollout.md', renderTrajectory(rollout.steps)],
+        ['produced.md', produced(rollout.extracts)],
+      ]);
+      return [
+        ...under(`pool/${edit.label}`, entry),
+        [`decisions/${edit.label}.md`, decisionOf(edit)] as const,
+      ];
+    }),
+  );
+}
+
+function decisionOf({ outcome, notes, error, flagged }: Edit): string {
+  if (outcome === 'fell-back')
+    return `This stage made no valid edit, so its harness is unchanged: ${error ?? ''}\n`;
+  const remarks = [
+    outcome === 'kept' && 'This stage left the harness unchanged.',
+    flagged.length > 0 &&
+      `It holds values from this task, which must not be carried over:\n${flagged.join('\n')}`,
+  ];
+  return `${[notes, ...remarks].filter(Boolean).join('\n\n')}\n`;
+}
+
+/** One line for each top-level entry of the evidence, for a prompt. */
+export function listing(paths: Iterable<string>): string {
+  const entries = new Map<string, Set<string>>();
+  for (const path of paths) {
+    const [top = '', child, deeper] = path.split('/');
+    const children = entries.get(top) ?? new Set();
+    entries.set(
+      top,
+      child === undefined ? children : children.add(deeper === undefined ? child : `${child}/`),
+    );
+  }
+  return Array.from(entries, ([top, children]) =>
+    children.size ? `- context/${top}/: ${listed([...children], 40)}` : `- context/${top}`,
+  ).join('\n');
+}

@@ -1,0 +1,71 @@
+import type { Ending } from '../executors/executor.ts';
+import type { Done } from '../jobs/jobs.ts';
+import { readText } from '../store/blobs.ts';
+import { readTextTree } from '../store/trees.ts';
+import { listed } from '../text.pure.ts';
+import { attempt, jobOf } from './attempt.ts';
+import type { TaskRun } from './task-run.ts';
+
+export interface RolloutResult {
+  /** Whatever lies in `output/` is delivered, however the run ended. */
+  status: 'delivered' | 'empty' | 'failed';
+  ending: Ending['how'];
+  /** What went wrong, unless it finished. */
+  error: string | null;
+  trajectory: string;
+}
+
+export interface Rollout extends RolloutResult {
+  id: string;
+  label: string;
+  /** The ids of the tree that it ran under, and of the one it delivered. */
+  harness: string;
+  deliverables: string;
+}
+
+/** `base1` to `basek`, which all the arms of a seed share. */
+export function baseRollouts(run: TaskRun, k: number): Promise<Rollout[]> {
+  return Promise.all(upTo(k).map((i) => rollOut(run, `base${i}`, run.study.baseHarness, true)));
+}
+
+/** Runs the task once under a harness. It is a new sample even if the harness has run before. */
+export async function rollOut(
+  run: TaskRun,
+  label: string,
+  harness: string,
+  shared = false,
+): Promise<Rollout> {
+  const spec = jobOf(run, { kind: 'rollout', label }, { harness, shared });
+  const { id, result, output } = await run.study.jobs.run(spec, (job) => solve(run, job, harness));
+  return { ...result, id, label, harness, deliverables: output };
+}
+
+function solve(run: TaskRun, job: string, harness: string): Promise<Done<RolloutResult>> {
+  const { store, executor } = run.study;
+  return attempt<Done<RolloutResult> & { rejection?: never }>(run, {
+    job,
+    kind: 'rollout',
+    round: 1,
+    async work(workplace) {
+      const { sandbox, recorder } = workplace;
+      await sandbox.exec('mkdir -p inputs output', { timeoutMs: 30_000 });
+      const task = readText(store, run.task.prompt);
+      const { how, text } = await executor.run(task, readTextTree(store, harness), workplace);
+
+      const { files, skipped } = await sandbox.collect('output');
+      if (skipped.length) {
+        const left = listed(skipped.map(({ path, reason }) => `${path} (${reason})`));
+        recorder.add({ kind: 'notice', text: `Left out of the deliverables: ${left}.`, failed: true });
+      }
+      const status = files.size ? 'delivered' : how === 'failed' ? 'failed' : 'empty';
+      const error = how === 'finished' ? null : text;
+      return { result: { status, ending: how, error, trajectory: recorder.trajectory }, output: files };
+    },
+    lost: (error, trajectory) => ({ result: { status: 'failed', ending: 'failed', error, trajectory } }),
+  });
+}
+
+/** 1, 2, … n. */
+export function upTo(n: number): number[] {
+  return Array.from({ length: n }, (_, index) => index + 1);
+}

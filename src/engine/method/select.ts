@@ -1,0 +1,125 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { defineTool, failure } from '../executors/builtin/tool.ts';
+import { textFiles, under } from '../files.ts';
+import type { Done } from '../jobs/jobs.ts';
+import { seededRandom } from '../random.ts';
+import { readBlob, readText } from '../store/blobs.ts';
+import type { Store } from '../store/store.ts';
+import { listTree, readTree } from '../store/trees.ts';
+import type { Adoption } from './arm.ts';
+import { jobOf } from './attempt.ts';
+import { imagesOf, listing, produced } from './evidence.ts';
+import { extractAll } from './observe.ts';
+import type { Rollout } from './rollout.ts';
+import { rejected, runStage } from './stage.ts';
+import type { TaskRun } from './task-run.ts';
+
+const WHY_LIMIT = 2000;
+
+export interface SelectionResult {
+  /** The label behind each blind id. */
+  candidates: Record<string, string>;
+  /** Null if the selector never made a valid choice. */
+  chosen: string | null;
+  why: string;
+}
+
+/** Adopts one of `finals`, chosen blind. If that cannot be done, a base rollout that delivered stands in. */
+export async function select(
+  run: TaskRun,
+  finals: readonly Rollout[],
+  bases: readonly Rollout[],
+): Promise<Adoption> {
+  const { store, jobs } = run.study;
+  const usable = (rollouts: readonly Rollout[]): Rollout[] =>
+    rollouts.filter((rollout) => hasContent(store, rollout));
+  const pool = usable(finals);
+  const fallBack = (reason: string): Adoption => {
+    const [standIn] = [...usable(bases), ...pool, ...bases];
+    return { label: standIn?.label ?? 'base1', by: 'fallback', reason };
+  };
+
+  const [first, second] = pool;
+  if (!first) return fallBack('No final delivered anything.');
+  if (!second) return { label: first.label, by: 'only', reason: 'It was the only final that delivered.' };
+
+  const spec = jobOf(run, { kind: 'select', label: 'select' }, { sees: pool.map(({ id }) => id) });
+  const { chosen, why } = (await jobs.run(spec, (job) => chooseBlind(run, job, pool))).result;
+  return chosen === null
+    ? fallBack(`Selection failed: ${why}`)
+    : { label: chosen, by: 'selector', reason: why };
+}
+
+function hasContent(store: Store, { deliverables }: Rollout): boolean {
+  const isSpace = (byte: number): boolean => byte <= 0x20;
+  return listTree(store, deliverables).some(({ blob }) => !readBlob(store, blob).every(isSpace));
+}
+
+/** The same shuffle as the reference release, so that a label's place says nothing and yet can be reproduced. */
+export function blindIds<T extends { label: string }>(items: readonly T[], seed: string): Map<string, T> {
+  const digest = createHash('sha1').update(seed).digest('hex');
+  const sorted = items.toSorted((a, b) => (a.label < b.label ? -1 : 1));
+  const shuffled = seededRandom(BigInt(`0x${digest.slice(0, 12)}`)).shuffle(sorted);
+  return new Map(shuffled.map((item, index) => [letters(index), item]));
+}
+
+/** A to Z, then AA onward. */
+function letters(index: number): string {
+  return (index >= 26 ? letters(Math.floor(index / 26) - 1) : '') + String.fromCharCode(65 + (index % 26));
+}
+
+async function chooseBlind(
+  run: TaskRun,
+  job: string,
+  pool: readonly Rollout[],
+): Promise<Done<SelectionResult>> {
+  const { store, prompts } = run.study;
+  const { task, arm } = run;
+  const byId = blindIds(pool, `${task.id}|${arm.k}|${arm.mode === 'parallel' ? 'agg' : 'seq'}`);
+  const ids = [...byId.keys()].join(', ');
+
+  const evidence = new Map(textFiles([['task.md', readText(store, task.prompt)]]));
+  for (const [id, { deliverables }] of byId) {
+    const extracts = await extractAll(readTree(store, deliverables));
+    const files = [...textFiles([[`${id}.md`, produced(extracts)]]), ...under(id, imagesOf(extracts))];
+    for (const [path, file] of under('candidates', files)) evidence.set(path, file);
+  }
+  const sources = listTree(store, task.inputs).map(({ path }) => `source/${path}`);
+  const prompt = prompts.render('stage/select', { listing: listing([...evidence.keys(), ...sources]), ids });
+
+  const verdict = await runStage(run, {
+    job,
+    kind: 'select',
+    evidence,
+    round() {
+      let choice: { chosen: string; why: string } | undefined;
+      const choose = defineTool({
+        name: 'choose',
+        description: 'Name the best candidate. This ends your work.',
+        args: z.object({ id: z.string().describe(`One of ${ids}`), why: z.string() }),
+        run({ id, why }) {
+          const chosen = byId.get(id.trim().toUpperCase())?.label;
+          if (!chosen) return failure(`There is no such candidate. The ids are ${ids}.`);
+          choice = { chosen, why: why.slice(0, WHY_LIMIT) };
+          return { output: 'Chosen.', final: true };
+        },
+      });
+      return {
+        files: evidence,
+        prompt,
+        tools: [choose],
+        judge: ({ how, text }) =>
+          choice
+            ? { value: choice }
+            : rejected(how === 'finished' ? `\`choose\` was not called with one of ${ids}.` : text),
+      };
+    },
+  });
+
+  const candidates = Object.fromEntries(Array.from(byId, ([id, { label }]) => [id, label]));
+  const choice = verdict.rejection
+    ? { chosen: null, why: verdict.rejection.problems.join(' ') }
+    : verdict.value;
+  return { result: { candidates, ...choice } };
+}
