@@ -1,4 +1,98 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
+import { VERSION } from '../engine/paths.ts';
+import { action, positiveNumber } from './action.ts';
 
-await new Command('tackroom').parseAsync();
+const program = new Command('tackroom')
+  .description('A workbench for Harness²: improve the files around a frozen model, with no answer key.')
+  .version(VERSION)
+  .option('--data <dir>', 'the data folder (default: TACKROOM_DATA, or the one for this platform)')
+  .option('--json', 'print one JSON value on stdout')
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see how the command is used.');
+
+program.commandsGroup('Start here:');
+program
+  .command('demo')
+  .description('run a small study with a scripted model; needs no Docker, model or key')
+  .action(action(() => import('./demo.ts')));
+program
+  .command('init [dir]')
+  .description('write a study file, a base harness and a sample task')
+  .action(action(() => import('./init.ts')));
+program
+  .command('doctor [study.yaml]')
+  .description("check the container engine, the image and a study's models")
+  .action(action(() => import('./doctor.ts')));
+
+program.commandsGroup('Studies:');
+program
+  .command('run <study.yaml>')
+  .description('run a study, and grade it')
+  .option('--dry-run', 'list its tasks and jobs; call no model and write nothing')
+  .action(action(() => import('./run.ts')));
+program
+  .command('resume <id>')
+  .description('go on with a study that stopped')
+  .option('--tokens <n>', 'a new limit on tokens for the whole study', positiveNumber)
+  .option('--usd <n>', 'a new limit on dollars for the whole study', positiveNumber)
+  .action(action(() => import('./resume.ts')));
+program
+  .command('cancel <id>')
+  .description('stop a study; it can be resumed')
+  .action(action(() => import('./cancel.ts')));
+program
+  .command('list')
+  .description('list studies, newest first')
+  .action(action(() => import('./list.ts')));
+program
+  .command('show <id> [task]')
+  .description("show a study's tasks, or the ledger of one task")
+  .action(action(() => import('./show.ts')));
+program
+  .command('grade <id>')
+  .description('grade what is ungraded, or has a changed answer key')
+  .action(action(() => import('./grade.ts')));
+program
+  .command('report <id>')
+  .description("compare a study's arms")
+  .action(action(() => import('./report.ts')));
+program
+  .command('delete <id>')
+  .description('remove a study and free its space; its lessons stay')
+  .action(action(() => import('./delete.ts')));
+
+program.commandsGroup('Parts:');
+program
+  .command('harness')
+  .description('work with a harness in a folder')
+  .command('check <dir>')
+  .description('list every problem of a harness')
+  .addOption(
+    new Option('--surface <name>', 'default: the one that its files fit').choices(['opencode', 'codex']),
+  )
+  .action(action(() => import('./harness-check.ts')));
+
+const library = program.command('library').description('read the lessons that studies have kept');
+library
+  .command('list')
+  .description('list lessons')
+  .option('--library <name>', 'only those of one library')
+  .option('--domain <name>', 'only those of one domain')
+  .action(action(() => import('./library/list.ts')));
+library
+  .command('show <id>')
+  .description('show a lesson, and how its harness differs from the base')
+  .action(action(() => import('./library/show.ts')));
+
+program
+  .command('image')
+  .description('manage the sandbox image')
+  .command('build')
+  .description('build tackroom-sandbox ahead of use')
+  .option('--from <image>', 'another Debian-based image to build on')
+  .option('--network <name>', 'the network to build in, such as host')
+  .action(action(() => import('./image-build.ts')));
+
+// Given no arguments, commander would count them Electron's way when the shell starts this program.
+await program.parseAsync(process.argv);

@@ -1,0 +1,112 @@
+import colors from 'picocolors';
+import { InputError } from '../engine/errors.ts';
+import { formatScore, formatSeconds, formatTokens, formatUsd } from '../engine/figures.pure.ts';
+import { progressOf } from '../engine/study/progress.ts';
+import { type JobView, type TaskView, viewOf } from '../engine/study/view.ts';
+import { suggest } from '../engine/suggest.ts';
+import { counted } from '../engine/text.pure.ts';
+import { withStudy } from './store.ts';
+import { type GlobalOptions, plain, print } from './terminal/output.ts';
+import { statusLine } from './terminal/progress.ts';
+import { heading } from './terminal/study.ts';
+import { table } from './terminal/table.ts';
+
+export function run(options: GlobalOptions, id: string, task?: string): Promise<void> {
+  return withStudy(options, id, (store, study) => {
+    const view = viewOf(store, study);
+    if (task !== undefined) {
+      const tasks = tasksNamed(view.tasks, task);
+      return print(options, { ...view, tasks }, () => [heading(view), ...tasks.flatMap(ledgerText)]);
+    }
+    print(options, view, () => [
+      heading(view),
+      tasksText(view.tasks),
+      study.status === 'running' && statusLine(progressOf(store, study)),
+      colors.dim(plain(`For one task's ledger: tackroom show ${view.id} ${view.tasks[0]?.task ?? 'TASK'}`)),
+    ]);
+  });
+}
+
+/** The domain may be left off. */
+function tasksNamed(tasks: TaskView[], typed: string): TaskView[] {
+  const named = tasks.filter(({ task }) => `/${task}`.toLowerCase().endsWith(`/${typed.toLowerCase()}`));
+  if (named.length) return named;
+  throw new InputError(
+    `The study has no task "${typed}". ${suggest(typed, [...new Set(tasks.map(({ task }) => task))])}`,
+  );
+}
+
+function tasksText(tasks: TaskView[]): string {
+  return table(tasks, [
+    { title: 'task', cell: ({ task }) => task },
+    { title: 'arm', cell: ({ arm, seed }) => (seed === null ? arm : `${arm}, seed ${seed}`) },
+    { title: 'status', cell: ({ status }) => status },
+    {
+      title: 'adopted',
+      cell: ({ adopted, adoptedBy }) =>
+        adoptedBy === 'fallback' ? `${adopted ?? ''} (stand-in)` : (adopted ?? ''),
+    },
+    { title: 'score', figure: true, cell: ({ score }) => formatScore(score) },
+    { title: 'rollouts', figure: true, cell: ({ rollouts }) => rollouts.length },
+    { title: 'stages', figure: true, cell: ({ stages }) => stages.length },
+    {
+      title: 'fell back',
+      figure: true,
+      cell: ({ stages }) => stages.filter(({ outcome }) => outcome === 'fell-back').length,
+    },
+    { title: 'tokens', figure: true, cell: ({ tokens }) => formatTokens(tokens) },
+  ]);
+}
+
+type Line = JobView & { job: string; outcome: string; score?: number | null; remark?: string | null };
+
+function ledgerText(run: TaskView): (string | false)[] {
+  const { task, arm, seed, adopted, reason, offered, rollouts, stages, selection, reflection } = run;
+  const rolloutLine = (rollout: TaskView['rollouts'][number]): Line => ({
+    ...rollout,
+    job: `rollout ${rollout.label}`,
+    outcome: rollout.status,
+    remark: rollout.error ?? rollout.gradingError,
+  });
+  const stageLine = (stage: TaskView['stages'][number]): Line => ({
+    ...stage,
+    job: `stage ${stage.label}`,
+    remark:
+      stage.error ??
+      stage.flagged[0] ??
+      (offered.length ? `read ${stage.read.length} of ${counted(offered.length, 'lesson')}` : null),
+  });
+
+  const probes = new Map(rollouts.map((rollout) => [rollout.label, rollout]));
+  const lines: Line[] = [
+    ...rollouts.filter(({ label }) => !stages.some((stage) => stage.label === label)).map(rolloutLine),
+    ...stages.flatMap((stage) => [
+      stageLine(stage),
+      ...[probes.get(stage.label) ?? []].flat().map(rolloutLine),
+    ]),
+    ...(selection ? [{ ...selection, job: 'select', outcome: selection.chosen ?? 'failed' }] : []),
+    ...(reflection
+      ? [
+          {
+            ...reflection,
+            job: 'reflect',
+            remark: reflection.lesson ? `lesson ${reflection.lesson}` : reflection.notes,
+          },
+        ]
+      : []),
+  ];
+  return [
+    colors.bold(plain([task, arm, seed !== null && `seed ${seed}`].filter(Boolean).join(' · '))),
+    table(lines, [
+      { title: 'job', cell: ({ job }) => job },
+      { title: 'id', cell: ({ id }) => id.slice(0, 8) },
+      { title: 'outcome', cell: ({ outcome }) => outcome },
+      { title: 'score', figure: true, cell: ({ score }) => (score === undefined ? '' : formatScore(score)) },
+      { title: 'tokens', figure: true, cell: ({ tokens }) => formatTokens(tokens) },
+      { title: 'cost', figure: true, cell: ({ usd }) => formatUsd(usd) },
+      { title: 'time', figure: true, cell: ({ seconds }) => formatSeconds(seconds) },
+      { title: '', cell: ({ remark }) => remark ?? '' },
+    ]),
+    adopted !== null && plain(`Adopted ${adopted}. ${reason ?? ''}`),
+  ];
+}

@@ -1,0 +1,23 @@
+import { openStore, type Store } from '../engine/store/store.ts';
+import { findStudy, type Study } from '../engine/study/studies.ts';
+import type { GlobalOptions } from './terminal/output.ts';
+
+export async function withStore(
+  options: GlobalOptions,
+  use: (store: Store) => Promise<void> | void,
+): Promise<void> {
+  const store = openStore(options.data);
+  try {
+    await use(store);
+  } finally {
+    store.close();
+  }
+}
+
+export function withStudy(
+  options: GlobalOptions,
+  id: string,
+  use: (store: Store, study: Study) => Promise<void> | void,
+): Promise<void> {
+  return withStore(options, (store) => use(store, findStudy(store, id)));
+}

@@ -1,0 +1,104 @@
+import { InputError, OutageError } from '../errors.ts';
+import { Prompts } from '../executors/prompts.ts';
+import { textFiles } from '../files.ts';
+import { hashOf } from '../hash.ts';
+import { keysFrom } from '../models/keys.ts';
+import { openProvider } from '../models/providers.ts';
+import { VERSION } from '../paths.ts';
+import { resolveSandbox } from '../sandbox/index.ts';
+import { putBlob } from '../store/blobs.ts';
+import { newId } from '../store/ids.ts';
+import type { Store } from '../store/store.ts';
+import { putTextTree, putTree, treeId } from '../store/trees.ts';
+import type { Manifest, Setup } from './manifest.ts';
+import type { Plan } from './plan.ts';
+import { deleteStudy, lockStudy, type OwnedStudy } from './ownership.ts';
+
+const REACH_TIMEOUT_MS = 10_000;
+
+/** Checks the set-up and pins a plan as a new study, which the caller then owns. Nothing runs yet. */
+export async function createStudy(
+  store: Store,
+  plan: Plan,
+  onNotice: (line: string) => void,
+): Promise<OwnedStudy> {
+  const { setup, harness } = plan;
+  await reachProviders(store, setup);
+  const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
+  const { files: prompts } = await Prompts.stock();
+
+  const { executor, pinned, limits } = setup.spec;
+  const { tokens, usd, ...perJob } = limits;
+  const affecting = [setup.models, executor, pinned, perJob, sandbox, treeId(textFiles(prompts))];
+  const manifest: Manifest = {
+    ...setup,
+    tackroom: VERSION,
+    sandbox,
+    fingerprint: hashOf(JSON.stringify(affecting)),
+  };
+
+  const owned = lockStudy(store, newId());
+  try {
+    store.write(() =>
+      store.run(
+        `INSERT INTO studies (id, name, status, manifest, base_harness, prompts, created_at)
+         VALUES (?, ?, 'running', ?, ?, ?, ?)`,
+        ...[owned.id, setup.spec.name, JSON.stringify(manifest)],
+        ...[putTextTree(store, harness), putTextTree(store, prompts), Date.now()],
+      ),
+    );
+    await pinTasks(store, owned.id, plan);
+    return owned;
+  } catch (error) {
+    owned.release();
+    deleteStudy(store, owned.id);
+    throw error;
+  }
+}
+
+/** Copies each task's public part into the store, so that a resumed study sees what it began with. */
+async function pinTasks(store: Store, study: string, { setup, streams }: Plan): Promise<void> {
+  for (const task of new Set(streams.flatMap(({ tasks }) => tasks))) {
+    const inputs = await task.inputs();
+    store.write(() =>
+      store.run(
+        'INSERT INTO study_tasks (study, task, domain, prompt, inputs) VALUES (?, ?, ?, ?, ?)',
+        ...[study, task.id, task.domain, putBlob(store, task.prompt), putTree(store, inputs)],
+      ),
+    );
+  }
+  store.write(() => {
+    for (const { seed, tasks } of streams) {
+      for (const arm of setup.arms) {
+        for (const task of tasks) {
+          store.run(
+            'INSERT INTO task_runs (study, arm, seed, task) VALUES (?, ?, ?, ?)',
+            study,
+            arm.name,
+            seed,
+            task.id,
+          );
+        }
+      }
+    }
+  });
+}
+
+/** A missing key, or an address where nothing listens, is better told now than by the first rollout. */
+async function reachProviders(store: Store, { providers, folder }: Setup): Promise<void> {
+  for (const [name, settings] of Object.entries(providers)) {
+    if (settings.type === 'demo') continue;
+    const provider = await openProvider(name, settings, keysFrom([folder, store.dir]));
+    try {
+      if (!settings.context || !settings.tools)
+        await provider.listModels(AbortSignal.timeout(REACH_TIMEOUT_MS));
+    } catch (error) {
+      // Any answer will do, since not every server lists its models.
+      if (error instanceof OutageError && /ECONNREFUSED|ENOTFOUND/.test(error.message)) {
+        throw new InputError(`${error.message}. Start the server, or mend the provider's url.`);
+      }
+    } finally {
+      await provider.close();
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { VERSION } from '../../paths.ts';
+import type { Store } from '../../store/store.ts';
+import { counted } from '../../text.pure.ts';
+import { planStudy } from '../plan.ts';
+import type { StudyFile } from '../spec.ts';
+import { workloadOf } from '../workload.ts';
+import type { Check } from './check.ts';
+import { checkModels } from './models.ts';
+import { checkSandboxes } from './sandboxes.ts';
+
+/** What works on this machine, and with a study file, whether that study could run. */
+export async function diagnose(store: Store, file?: StudyFile): Promise<Check[]> {
+  const basics: Check[] = [
+    { name: 'tackroom', status: 'ok', detail: `${VERSION} on Node ${process.versions.node}` },
+    { name: 'data folder', status: 'ok', detail: store.dir },
+  ];
+  if (!file) return [...basics, ...(await checkSandboxes())];
+
+  const plan = await planStudy(file, store);
+  const { jobs } = workloadOf(plan);
+  const detail = `is valid, and comes to ${counted(jobs.rollouts, 'rollout')} and ${counted(jobs.stages, 'editing stage')}`;
+  const found = await Promise.all([
+    checkSandboxes(plan.setup.spec.sandbox),
+    checkModels(plan.setup, store.dir),
+  ]);
+  return [...basics, { name: 'study file', status: 'ok', detail }, ...found.flat()];
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { type Files, under } from '../../files.ts';
+import { type Sandbox, SandboxFileError, SandboxLostError } from '../../sandbox/sandbox.ts';
+
+const TIME_LIMIT_MS = 300_000;
+
+/** A grader's fault is an `error`, which leaves the rollout ungraded. It is never a score of 0. */
+export type Grade = { passed: number; total: number } | { error: string };
+
+const verdictSchema = z
+  .object({ passed: z.number().nonnegative(), total: z.number().positive() })
+  .refine(({ passed, total }) => passed <= total);
+
+/** Runs a task's `check.py` on some deliverables, in a sandbox that no agent has been in. */
+export async function runCheck(
+  sandbox: Sandbox,
+  grading: Files,
+  deliverables: Files,
+  signal: AbortSignal,
+): Promise<Grade> {
+  try {
+    await sandbox.write(new Map([...under('output', deliverables), ...under('grading', grading)]));
+    const ran = await sandbox.exec('python3 grading/check.py', { timeoutMs: TIME_LIMIT_MS, signal });
+    signal.throwIfAborted();
+    if (ran.timedOut) return { error: `check.py was still running after ${TIME_LIMIT_MS / 1000} s.` };
+    if (ran.exitCode !== 0)
+      return { error: `check.py crashed: ${lastLine(ran.stderr) || `exit code ${String(ran.exitCode)}`}` };
+    return verdictIn(ran.stdout);
+  } catch (error) {
+    if (error instanceof SandboxLostError || error instanceof SandboxFileError)
+      return { error: error.message };
+    throw error;
+  }
+}
+
+function lastLine(text: string): string {
+  return (text.trim().split('\n').at(-1) ?? '').slice(0, 400);
+}
+
+/** The verdict is all that was printed, or the last line of it. */
+function verdictIn(stdout: string): Grade {
+  for (const text of [stdout, lastLine(stdout)]) {
+    try {
+      return verdictSchema.parse(JSON.parse(text));
+    } catch {
+      continue;
+    }
+  }
+  return {
+    error: `check.py must end by printing {"passed": n, "total": m}, with n from 0 to m. It printed: ${lastLine(stdout)}`,
+  };
+}

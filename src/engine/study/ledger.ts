@@ -1,0 +1,61 @@
+import { groupBy } from '../collections.pure.ts';
+import type { JobKind } from '../jobs/graph.pure.ts';
+import type { EditResult } from '../method/edit.ts';
+import type { ReflectionResult } from '../method/reflect.ts';
+import type { RolloutResult } from '../method/rollout.ts';
+import type { SelectionResult } from '../method/select.ts';
+import type { Store } from '../store/store.ts';
+import { SPENT, type Spent } from './spend.ts';
+
+interface Results {
+  rollout: RolloutResult;
+  propose: EditResult;
+  compose: EditResult;
+  select: SelectionResult;
+  reflect: ReflectionResult;
+}
+
+/** One job, with what it came to and what it cost over all its attempts. */
+export type Entry<Kind extends JobKind = JobKind> = {
+  [K in Kind]: Spent & {
+    id: string;
+    run: number;
+    kind: K;
+    label: string;
+    /** Null until it finishes. */
+    result: Results[K] | null;
+    /** Tree ids: what it ran or edited, and what it made. */
+    harness: string | null;
+    output: string | null;
+    attempts: number;
+    ms: number;
+    /** When its open attempt began, if it has one. */
+    runningSince: number | null;
+    score: number | null;
+    gradingError: string | null;
+  };
+}[Kind];
+
+/** The jobs that have been asked for so far, by task run. Give a run's id for that one alone. */
+export function ledgerOf(store: Store, study: string, run?: number): Map<number, Entry[]> {
+  const rows = store.all<Omit<Entry, 'result'> & { result: string | null }>(
+    `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.error AS gradingError, ${SPENT},
+       (SELECT count(*) FROM attempts WHERE job = j.id) AS attempts,
+       (SELECT total(ended_at - started_at) FROM attempts WHERE job = j.id) AS ms,
+       (SELECT max(started_at) FROM attempts WHERE job = j.id AND outcome IS NULL) AS runningSince
+     FROM task_runs r JOIN run_jobs rj ON rj.run = r.id JOIN jobs j ON j.id = rj.job
+     LEFT JOIN grades g ON g.job = j.id
+     LEFT JOIN calls c ON c.job = j.id
+     WHERE r.study = @study AND r.id BETWEEN coalesce(@run, 0) AND coalesce(@run, 9e18)
+     GROUP BY r.id, rj.job`,
+    { study, run: run ?? null },
+  );
+  const entries = rows.map(
+    (row) => ({ ...row, result: JSON.parse(row.result ?? 'null') as unknown }) as Entry,
+  );
+  return groupBy(entries, (entry) => entry.run);
+}
+
+export function ofKind<Kind extends JobKind>(entries: readonly Entry[], ...kinds: Kind[]): Entry<Kind>[] {
+  return entries.filter(({ kind }) => (kinds as JobKind[]).includes(kind)) as Entry<Kind>[];
+}

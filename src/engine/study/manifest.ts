@@ -1,0 +1,52 @@
+import { availableParallelism } from 'node:os';
+import type { Arm } from '../method/arm.ts';
+import type { Role } from '../models/recording.ts';
+import { concurrencyOf, type Providers } from '../models/settings.ts';
+import type { SandboxPin } from '../sandbox/index.ts';
+import type { Spec } from './spec.ts';
+
+/** A study file with every name in it resolved. */
+export interface Setup {
+  /** Its paths are absolute, so it can be run again from anywhere. */
+  spec: Spec & { name: string };
+  /** Where `.env` is looked for. */
+  folder: string;
+  suiteFormat: string;
+  arms: Arm[];
+  models: Record<Role, string>;
+  /** Only those that a role uses. They name keys, and never hold one. */
+  providers: Providers;
+  /** Some role is played by a scripted model, so the results measure nothing. */
+  scripted: boolean;
+}
+
+/** With the tasks, base harness and prompts stored beside it, everything that affects a study's results. */
+export interface Manifest extends Setup {
+  tackroom: string;
+  sandbox: SandboxPin;
+  /** Goes into every job's key. */
+  fingerprint: string;
+}
+
+export function sandboxSlots({ spec }: Setup): number {
+  // Agents mostly wait for a model, so even a small machine can hold a few.
+  return spec.sandbox.concurrency ?? Math.min(16, Math.max(4, availableParallelism()));
+}
+
+export function providerSlots({ providers }: Setup): [string, number][] {
+  return Object.entries(providers).map(([name, settings]) => [name, concurrencyOf(settings)]);
+}
+
+/** How many jobs can run at once. */
+export function jobSlots(setup: Setup): number {
+  return Math.min(
+    sandboxSlots(setup),
+    providerSlots(setup).reduce((sum, [, slots]) => sum + slots, 0),
+  );
+}
+
+export function armNamed({ arms }: Setup, name: string): Arm {
+  const arm = arms.find((candidate) => candidate.name === name);
+  if (!arm) throw new Error(`The study has no arm named ${name}`);
+  return arm;
+}

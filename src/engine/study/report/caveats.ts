@@ -1,0 +1,49 @@
+import { groupBy } from '../../collections.pure.ts';
+import { counted, listed } from '../../text.pure.ts';
+import { hasGradingError, type StudyView, type TaskView } from '../view.ts';
+
+/** How Tackroom differs from the reference release, so that nobody takes a study for an exact replication. */
+export const DEPARTURES = [
+  'An outage is retried and then interrupts the study; it is never a result or a fallback.',
+  'If no final delivers, or selection fails twice, a base rollout that delivered is adopted.',
+  'A rollout that delivers nothing scores 0. Only a fault of the grader leaves one ungraded.',
+  'Verdict markers are scanned for only in the benchmark suites that define them.',
+  'The path that validates is the path installed. Frontmatter is YAML. Plugins must be shown to load.',
+  'A proposal that holds values from its task is sent back once, then flagged and kept out of the library.',
+  'Components can be pinned.',
+  'Each editing and reflecting stage gets a computed contrast brief. The prompts are Tackroom’s own.',
+] as const;
+
+/** What a reader must know before trusting a study's numbers. */
+export function warningsOf(study: Omit<StudyView, 'tasks'>, tasks: readonly TaskView[]): string[] {
+  const stages = tasks.flatMap((task) => task.stages);
+  const fellBack = stages.filter(({ outcome }) => outcome === 'fell-back').length;
+  const flagged = stages.filter((stage) => stage.flagged.length > 0).length;
+  const standIns = tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length;
+  const unfinished = tasks.filter(({ adopted }) => adopted === null).length;
+  const fallbacks = `${fellBack} of ${counted(stages.length, 'editing stage')} fell back`;
+
+  return [
+    fellBack * 2 > stages.length &&
+      `${fallbacks}: the improver mostly made no valid edit, so this hardly tests the method.`,
+    study.scripted &&
+      'A scripted model played a part. The scores show that the engine works, and measure no model.',
+    unfinished > 0 &&
+      `${unfinished} of ${counted(tasks.length, 'task')} did not finish; the study is ${study.status}.`,
+    fellBack > 0 && fellBack * 2 <= stages.length && `${fallbacks}.`,
+    standIns > 0 && `In ${counted(standIns, 'task')} no final could be adopted, and a stand-in was.`,
+    flagged > 0 && `${counted(flagged, 'edit')} kept values from the task after being sent back.`,
+    ...gradingFaults(tasks),
+    study.estimated > 0 &&
+      `${counted(study.estimated, 'reply', 'replies')} came without token counts; theirs are estimates.`,
+  ].filter((warning) => warning !== false);
+}
+
+function gradingFaults(tasks: readonly TaskView[]): string[] {
+  const errorOf = ({ rollouts, adopted }: TaskView): string =>
+    rollouts.find(({ label }) => label === adopted)?.gradingError ?? '';
+  return Array.from(groupBy(tasks.filter(hasGradingError), errorOf), ([error, ungraded]) => {
+    const names = [...new Set(ungraded.map(({ task }) => task))];
+    return `Ungraded: ${listed(names, 3)}. ${error}`;
+  }).slice(0, 10);
+}

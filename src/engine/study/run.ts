@@ -1,0 +1,108 @@
+import { setMaxListeners } from 'node:events';
+import { InputError, messageOf, OutageError } from '../errors.ts';
+import { closeAbandonedAttempts } from '../jobs/attempts.ts';
+import { joinLibrary } from '../library/lessons.ts';
+import { METHODS } from '../method/methods.ts';
+import { BudgetError, type Spend } from '../models/budget.ts';
+import { priceOf } from '../models/settings.ts';
+import type { Store } from '../store/store.ts';
+import { counted } from '../text.pure.ts';
+import { runTasks } from './chains.ts';
+import { gradeRollouts } from './grading/grade.ts';
+import { isCancelRequested, lockStudy, type OwnedStudy } from './ownership.ts';
+import { type RunOptions, type Services, withServices } from './services.ts';
+import { CancelledError, findStudy, setStatus, type Study } from './studies.ts';
+import { ownLibrary, taskRunsOf } from './task-runs.ts';
+
+const CANCEL_POLL_MS = 100;
+
+/**
+ * Runs whatever a study has left to do, grades it, and gives up ownership. How it ended is in its status;
+ * only a mistake in the set-up, or a bug, is thrown as well.
+ */
+export async function runStudy(store: Store, owned: OwnedStudy, options: RunOptions): Promise<void> {
+  const { id } = owned;
+  const cancel = new AbortController();
+  const signal = AbortSignal.any([options.signal, cancel.signal]);
+  setMaxListeners(0, signal);
+  const poll = setInterval(() => {
+    if (isCancelRequested(store, id)) cancel.abort(new CancelledError());
+  }, CANCEL_POLL_MS);
+
+  try {
+    const study = findStudy(store, id);
+    await withServices(store, study, { ...options, signal }, (services) => runAndGrade(study, services));
+    conclude(store, study);
+  } catch (thrown) {
+    const error: unknown = signal.aborted ? signal.reason : thrown;
+    if (error instanceof CancelledError) setStatus(store, id, 'cancelled');
+    else
+      setStatus(
+        store,
+        id,
+        error instanceof BudgetError ? 'budget-exhausted' : 'interrupted',
+        messageOf(error),
+      );
+    if (!signal.aborted && !(error instanceof BudgetError || error instanceof OutageError)) throw error;
+  } finally {
+    clearInterval(poll);
+    owned.release();
+  }
+}
+
+async function runAndGrade(study: Study, services: Services): Promise<void> {
+  const { scheduler, signal } = services;
+  signal.throwIfAborted();
+  signal.addEventListener('abort', () => void scheduler.close(signal.reason));
+  try {
+    await runTasks(study, services);
+  } catch (error) {
+    // Jobs that are under way finish if they can, so that what they have paid for is not wasted.
+    await scheduler.close(error);
+    if (error instanceof BudgetError) await gradeRollouts(study, services);
+    throw error;
+  }
+  await gradeRollouts(study, services);
+}
+
+function conclude(store: Store, { id, manifest }: Study): void {
+  const failed = taskRunsOf(store, id).filter(({ status }) => status === 'failed').length;
+  store.write(() => {
+    for (const arm of manifest.arms) {
+      if (arm.library === null || !METHODS[arm.method].usesLibrary(arm)) continue;
+      for (const seed of manifest.spec.seeds ?? [null]) {
+        joinLibrary(store, ownLibrary(id, { arm: arm.name, seed }), arm.library);
+      }
+    }
+    if (failed) setStatus(store, id, 'partial', `Every base rollout failed in ${counted(failed, 'task')}.`);
+    else setStatus(store, id, 'done');
+  });
+}
+
+/** Takes a stopped study over, with new limits on spending if any are given. Pass the result to `runStudy`. */
+export function reopenStudy(store: Store, { id, manifest }: Study, limits: Partial<Spend> = {}): OwnedStudy {
+  if (limits.usd !== undefined && !Object.values(manifest.providers).every(priceOf)) {
+    throw new InputError(
+      'This study has a model with no price, so it cannot be limited in dollars. Use --tokens.',
+    );
+  }
+  const owned = lockStudy(store, id);
+  try {
+    if (taskRunsOf(store, id).length === 0) {
+      throw new InputError(
+        `Study ${id} stopped before its tasks were stored. Delete it, and run its file again.`,
+      );
+    }
+    const { tokens = manifest.spec.limits.tokens, usd = manifest.spec.limits.usd } = limits;
+    const spec = { ...manifest.spec, limits: { ...manifest.spec.limits, tokens, usd } };
+    store.write(() => {
+      store.run('UPDATE studies SET manifest = ? WHERE id = ?', JSON.stringify({ ...manifest, spec }), id);
+      closeAbandonedAttempts(store, id);
+      setStatus(store, id, 'running');
+    });
+    return owned;
+  } catch (error) {
+    owned.release();
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import { sum } from '../collections.pure.ts';
+import type { Store } from '../store/store.ts';
+
+export interface Spent {
+  tokens: number;
+  /** Null if a price is unknown. */
+  usd: number | null;
+  /** Calls whose server gave no token counts, so that theirs are estimates. */
+  estimated: number;
+}
+
+/** The columns of `Spent`, summed over `calls c`. */
+export const SPENT = `coalesce(sum(c.input_tokens + c.output_tokens), 0) AS tokens,
+  CASE WHEN count(c.usd) = count(c.id) THEN total(c.usd) END AS usd,
+  coalesce(sum(c.estimated), 0) AS estimated`;
+
+/** All that a study has paid for, attempts that were interrupted or rejected included. */
+export function spendOf(store: Store, study: string): Spent {
+  return store.one(`SELECT ${SPENT} FROM jobs j JOIN calls c ON c.job = j.id WHERE j.study = ?`, study);
+}
+
+export function totalSpent(parts: readonly Spent[]): Spent {
+  const priced = parts.flatMap(({ usd }) => usd ?? []);
+  return {
+    tokens: sum(parts.map(({ tokens }) => tokens)),
+    usd: priced.length === parts.length ? sum(priced) : null,
+    estimated: sum(parts.map(({ estimated }) => estimated)),
+  };
+}

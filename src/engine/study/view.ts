@@ -1,0 +1,159 @@
+import { groupBy } from '../collections.pure.ts';
+import { nameOf } from '../jobs/graph.pure.ts';
+import type { Arm } from '../method/arm.ts';
+import type { EditResult } from '../method/edit.ts';
+import { METHODS } from '../method/methods.ts';
+import type { ReflectionResult } from '../method/reflect.ts';
+import type { RolloutResult } from '../method/rollout.ts';
+import type { SelectionResult } from '../method/select.ts';
+import type { Store } from '../store/store.ts';
+import { type Entry, ledgerOf, ofKind } from './ledger.ts';
+import { type Spent, totalSpent } from './spend.ts';
+import type { Study, StudyStatus } from './studies.ts';
+import { type TaskRunRow, taskRunsOf } from './task-runs.ts';
+
+// These are the shapes of `--json`. Scripts rely on them: add fields, but rename none.
+
+export interface StudySummary {
+  id: string;
+  name: string;
+  status: StudyStatus;
+  reason: string | null;
+  scripted: boolean;
+  solver: string;
+  sandbox: string;
+  arms: Arm[];
+  createdAt: string;
+  endedAt: string | null;
+}
+
+export interface JobView {
+  id: string;
+  label: string;
+  tokens: number;
+  usd: number | null;
+  seconds: number;
+  attempts: number;
+}
+
+export interface RolloutView extends JobView, Omit<RolloutResult, 'trajectory'> {
+  harness: string | null;
+  score: number | null;
+  gradingError: string | null;
+  /** Requests that the egress policy refused. */
+  blocked: number;
+}
+
+export interface StageView extends JobView, EditResult {
+  /** The ids of the lessons that it opened. */
+  read: string[];
+}
+
+export interface TaskView extends Omit<TaskRunRow, 'id' | 'status'>, Spent {
+  run: number;
+  status: 'waiting' | 'running' | 'done' | 'failed';
+  /** That of the adopted rollout. */
+  score: number | null;
+  /** The ids of the lessons that its stages were offered. */
+  offered: string[];
+  /** Finished jobs only, in the order of the arm's graph. */
+  rollouts: RolloutView[];
+  stages: StageView[];
+  selection: (JobView & SelectionResult) | null;
+  reflection: (JobView & ReflectionResult) | null;
+}
+
+export interface StudyView extends StudySummary, Spent {
+  tasks: TaskView[];
+}
+
+export function summaryOf({ id, name, status, reason, manifest, createdAt, endedAt }: Study): StudySummary {
+  return {
+    id,
+    name,
+    status,
+    reason,
+    scripted: manifest.scripted,
+    solver: manifest.models.solver,
+    sandbox: manifest.sandbox.type,
+    arms: manifest.arms,
+    createdAt: new Date(createdAt).toISOString(),
+    endedAt: endedAt === null ? null : new Date(endedAt).toISOString(),
+  };
+}
+
+export function viewOf(store: Store, study: Study): StudyView {
+  const ledger = ledgerOf(store, study.id);
+  const lessons = lessonUseIn(store, study.id);
+  const orders = new Map(
+    study.manifest.arms.map((arm) => [arm.name, METHODS[arm.method].graph(arm).map(nameOf)] as const),
+  );
+
+  const tasks = taskRunsOf(store, study.id).map((row) => {
+    const place = (entry: Entry): number => orders.get(row.arm)?.indexOf(nameOf(entry)) ?? 0;
+    const entries = (ledger.get(row.id) ?? []).sort((a, b) => place(a) - place(b));
+    return taskView(row, entries, lessons, study.status === 'running');
+  });
+  const distinct = new Map([...ledger.values()].flat().map((entry) => [entry.id, entry]));
+  return { ...summaryOf(study), ...totalSpent([...distinct.values()]), tasks };
+}
+
+/** Lesson ids, by the task run that was offered them and by the job that read them. */
+type LessonUse = (runOrJob: number | string) => string[];
+
+function lessonUseIn(store: Store, study: string): LessonUse {
+  const rows = store.all<{ user: number | string; lesson: string }>(
+    `SELECT r.id AS user, v.lesson FROM task_runs r JOIN offers o ON o.run = r.id
+       JOIN lesson_versions v ON v.id = o.version WHERE r.study = @study
+     UNION ALL
+     SELECT j.id, v.lesson FROM jobs j JOIN reads ON job = j.id
+       JOIN lesson_versions v ON v.id = reads.version WHERE j.study = @study`,
+    { study },
+  );
+  const byUser = groupBy(rows, ({ user }) => user);
+  return (user) => byUser.get(user)?.map(({ lesson }) => lesson) ?? [];
+}
+
+function taskView(
+  { id, ...row }: TaskRunRow,
+  entries: Entry[],
+  lessonsOf: LessonUse,
+  live: boolean,
+): TaskView {
+  const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
+    if (!entry.result) return [];
+    const { trajectory, ...result } = entry.result;
+    const { harness, score, gradingError } = entry;
+    return [{ ...jobView(entry), ...result, harness, score, gradingError, blocked: 0 }];
+  });
+  const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
+    entry.result ? [{ ...jobView(entry), ...entry.result, read: lessonsOf(entry.id) }] : [],
+  );
+  const [[selection], [reflection]] = [ofKind(entries, 'select'), ofKind(entries, 'reflect')];
+
+  return {
+    run: id,
+    ...row,
+    status: row.status ?? (live && entries.some(({ runningSince }) => runningSince) ? 'running' : 'waiting'),
+    score: rollouts.find(({ label }) => label === row.adopted)?.score ?? null,
+    ...totalSpent(entries),
+    offered: lessonsOf(id),
+    rollouts,
+    stages,
+    selection: selection?.result ? { ...jobView(selection), ...selection.result } : null,
+    reflection: reflection?.result ? { ...jobView(reflection), ...reflection.result } : null,
+  };
+}
+
+function jobView({ id, label, tokens, usd, ms, attempts }: Entry): JobView {
+  return { id, label, tokens, usd, seconds: ms / 1000, attempts };
+}
+
+/** Whether a study ran to its end with every result graded that could be. */
+export function isComplete({ status, tasks }: StudyView): boolean {
+  return status === 'done' && !tasks.some(hasGradingError);
+}
+
+export function hasGradingError({ rollouts, adopted }: TaskView): boolean {
+  return rollouts.some(({ label, gradingError }) => label === adopted && gradingError !== null);
+}
