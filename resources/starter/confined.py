@@ -16,7 +16,7 @@ STEPS = 100_000
 # Exceptions that are raised while handling others form a chain, and each link costs more than the last.
 STEPS_PER_TRY = 50
 SIZE = 100_000
-SECONDS = 2
+SECONDS = 0.5
 
 BUILTINS = """abs all any bin bool callable chr classmethod dict divmod enumerate filter float format frozenset
 hasattr hash hex int isinstance issubclass len list map max min next object ord property repr reversed round set

@@ -4,7 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { textFiles } from '../../src/engine/files.ts';
 import { readFolder } from '../../src/engine/folder.ts';
 import { resourcePath } from '../../src/engine/paths.ts';
+import { DEFAULT_IMAGE, resolveSandbox } from '../../src/engine/sandbox/index.ts';
 import { readSuite } from '../../src/engine/tasks/suite.ts';
+import { dockerMissing } from '../support/docker.ts';
+import { describeUnless } from '../support/needs.ts';
 import { textsOf, useSandboxes } from './support.ts';
 
 async function contents(location: string) {
@@ -112,8 +115,20 @@ function checkers(pin: Parameters<typeof useSandboxes>[0], seeds: string[]) {
     expect(await scoreOf(JSON.stringify({ North, South: 1310, West }))).toBe(2 / 3);
     expect(await scoreOf('North: 1')).toBe(0);
   });
+
+  return { score, gradingOf };
 }
 
 describe('checkers in the embedded sandbox', () => {
   checkers(() => ({ type: 'embedded' }), ['starter', 'starter:1', 'starter:2']);
+});
+
+describeUnless(dockerMissing, 'checkers in Docker', () => {
+  const pin = () => resolveSandbox({ type: 'docker', image: DEFAULT_IMAGE }, () => {});
+  const { score, gradingOf } = checkers(pin, ['starter', 'starter:3']);
+
+  test('a module that stalls in a regular expression scores 0', async () => {
+    const source = `import re\n${IN_MEDIAN('return re.match("(a+)+$", "a" * 50 + "!")')}`;
+    expect(await score(await gradingOf('bugs/bug-1'), textFiles([['median.py', source]]))).toBe(0);
+  });
 });
