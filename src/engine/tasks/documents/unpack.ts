@@ -7,6 +7,7 @@ export type Parts = Map<string, Uint8Array>;
 const SLICE_BYTES = 8192;
 
 const tooLarge = (mebibytes: number): Error => new Error(`It unpacks to more than ${mebibytes} MiB.`);
+const tooManyParts = (): Error => new Error(`It has more than ${DOCUMENT_LIMITS.parts} parts.`);
 
 /** The parts of an Office file. Sizes are counted as they inflate, since a zip's own figures can lie. */
 export async function unpack(bytes: Uint8Array): Promise<Parts> {
@@ -42,8 +43,7 @@ export async function unpack(bytes: Uint8Array): Promise<Parts> {
     if (damage) throw damage;
     if (seen.xmlBytes > xmlMebibytes * MEBIBYTE) throw tooLarge(xmlMebibytes);
     if (seen.bytes > unpackedMebibytes * MEBIBYTE) throw tooLarge(unpackedMebibytes);
-    if (seen.parts > DOCUMENT_LIMITS.parts)
-      throw new Error(`It has more than ${DOCUMENT_LIMITS.parts} parts.`);
+    if (seen.parts > DOCUMENT_LIMITS.parts) throw tooManyParts();
   }
   if (parts.size === 0) throw new Error('It is not an Office file, or it is encrypted.');
   return parts;
@@ -61,8 +61,10 @@ export function refusePdfBomb(bytes: Uint8Array): void {
   let room = DOCUMENT_LIMITS.unpackedMebibytes * MEBIBYTE;
   const streams = /\/Subtype\s{0,8}\/Image|endobj|(?<!end)stream\r?\n/g;
   let inImage = false;
+  let parts = 0;
   for (const { 0: token, index } of pdf.toString('latin1').matchAll(streams)) {
     if (!token.startsWith('stream')) inImage = token !== 'endobj';
+    else if (++parts > DOCUMENT_LIMITS.parts) throw tooManyParts();
     else if (!inImage) room = roomAfter(pdf.subarray(index + token.length), room);
   }
 }

@@ -28,20 +28,20 @@ export function* reflect(): Role {
     return 'The adopted harness teaches nothing that I can put into a lesson.';
   }
 
-  const [profiled = '', briefed = '', borrowed = ''] = yield {
+  const [profiled = '', briefed = '', notes = ''] = yield {
     text: 'Which rollouts used each new component, and where did the components come from?',
     calls: [
       bash(`grep -l 'repeated [0-9]* times' context/rollouts/*.md`),
       bash(`grep -l '${trade.skill}' context/rollouts/*.md`),
-      bash(`grep -c 'from the library' context/decisions/*.md`),
+      bash('cat context/decisions/*.md'),
     ],
   };
-  const isConfirmation = /:[1-9]/.test(borrowed);
+  const isConfirmation = notes.includes('from the library');
   const advice = `Run ${PROFILER} to find repeated lines, and load the ${trade.skill} skill before parsing. Each mends a fault that the other leaves.`;
   const lesson = {
     cue: trade.cue,
     lesson: isConfirmation ? `${advice} Both carried over from an earlier task unchanged.` : advice,
-    evidence: `The base rollout ${trade.misreading}, and counts repeated lines twice. The profiler reported repeats in ${labels(profiled)}. The skill was loaded in ${labels(briefed)}.`,
+    evidence: `The base rollout ${trade.misreading}. It also counts repeated lines twice. The profiler reported repeats in ${labels(profiled)}. The skill was loaded in ${labels(briefed)}.`,
     confidence: isConfirmation ? 'high' : 'medium',
     edits: `${PROFILER}: added; helped in ${labels(profiled)}\n${skillPath(trade)}: added; helped in ${labels(briefed)}`,
   };
