@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { cli, startCli } from '../support/cli.ts';
+import { bash, call, modelServer, studyFolder, tasks, write } from '../support/study.ts';
+import { tempDir, writeFiles } from '../support/temp.ts';
+
+test('the demo improves on its base harness, says that it is scripted, and can be read and deleted', async () => {
+  const options = { data: tempDir() };
+  const demo = await cli(['demo'], options);
+  expect(demo.code).toBe(0);
+  expect(demo.stdout).toContain('scripted');
+
+  const [{ id, ...summary }] = (await cli(['list', '--json'], options)).json();
+  expect(summary).toMatchObject({ status: 'done', scripted: true });
+  const { arms, differences } = (await cli(['--json', 'report', id.slice(0, 4)], options)).json();
+  expect(arms[0].mean).toBeLessThan(arms[1].mean);
+  expect(differences).toMatchObject([{ arm: 'harness2', against: 'base', n: 3 }]);
+  expect((await cli(['show', id, 'ledger-2'], options)).stdout).toMatch(/stage inv1 .* read 1 of 1 lesson/);
+
+  const lessons = (await cli(['library', 'list', '--json'], options)).json();
+  expect(lessons).toHaveLength(3);
+  expect((await cli(['delete', id], options)).code).toBe(0);
+  expect(await cli(['show', id], options)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('No study'),
+  });
+  expect((await cli(['library', 'show', lessons[0].id], options)).stdout).toContain('+++ b/skills/');
+});
+
+test('init writes a study that runs, and overwrites nothing', async () => {
+  const cwd = tempDir();
+  const options = { cwd, data: join(cwd, 'data') };
+  expect((await cli(['init', 'my study'], options)).code).toBe(0);
+  expect(await cli(['init', 'my study'], options)).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('already'),
+  });
+  expect((await cli(['harness', 'check', 'my study/base'], options)).code).toBe(0);
+
+  const dry = await cli(['run', 'my study/study.yaml', '--dry-run', '--json'], options);
+  expect(dry.json()).toMatchObject({ name: 'my study', jobs: { rollouts: 4, stages: 3 } });
+  expect(existsSync(options.data)).toBe(false);
+
+  const model = await modelServer();
+  const file = join(cwd, 'my study/study.yaml');
+  const text = readFileSync(file, 'utf8')
+    .replace(/url: .*/, `url: ${model.url}`)
+    .replace('type: auto', 'type: embedded');
+  writeFiles(cwd, { 'my study/study.yaml': text });
+  expect((await cli(['doctor', file, '--json'], options)).json().ok).toBe(true);
+
+  const ran = await cli(['run', file, '--json'], options);
+  expect(ran.code).toBe(0);
+  expect(ran.json().tasks).toMatchObject([{ score: 0 }, { score: 0, adopted: 'agg1' }]);
+});
+
+test('harness check lists every problem with its file and line', async () => {
+  const dir = tempDir({ 'systemprompt.md': 'Work.', 'scripts/a.py': 'x = 1\ndef f(:\n', 'stray.txt': '' });
+  const { code, stdout } = await cli(['harness', 'check', dir], { data: tempDir() });
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/stray\.txt:1: [^]*scripts\/a\.py:2: /);
+});
+
+test('a server that is not there is a mistake in the set-up, and leaves no study behind', async () => {
+  const { file, data } = await studyFolder({ provider: { url: 'http://127.0.0.1:1/v1', tools: undefined } });
+  const ran = await cli(['run', file, '--json'], { data });
+  expect(ran).toMatchObject({ code: 1, stderr: expect.stringContaining('Start the server') });
+  expect(ran.json().error).toContain('127.0.0.1:1');
+  expect((await cli(['list', '--json'], { data })).json()).toEqual([]);
+});
+
+test("a model's text cannot drive the terminal", async () => {
+  const lesson = {
+    cue: 'red\u001b[31m\u001b]0;title\u0007\rcue',
+    lesson: 'l',
+    evidence: 'e',
+    confidence: 'low',
+  };
+  const { file, data } = await studyFolder({ plays: { reflect: [call('record_lesson', lesson)] } });
+  await cli(['run', file], { data });
+  expect((await cli(['library', 'list'], { data })).stdout).toMatch(/ redcue\n$/);
+});
+
+test.each(['cancel', 'Ctrl+C'])('%s stops a study, which can then be resumed', async (how) => {
+  let slow = true;
+  const { file, data, model } = await studyFolder({
+    files: tasks('d/t1'),
+    spec: { arms: ['base'] },
+    plays: {
+      solver: () => (slow ? new Promise(() => {}) : [bash('true'), write('output/answer.txt', 'right')]),
+    },
+  });
+  const running = startCli(['run', file, '--json'], { data });
+  await vi.waitUntil(() => model.requests.length > 0, 60_000);
+  const [{ id, status }] = (await cli(['list', '--json'], { data })).json();
+  expect(status).toBe('running');
+  expect((await cli(['delete', id], { data })).code).toBe(1);
+
+  if (how === 'cancel')
+    expect((await cli(['cancel', id, '--json'], { data })).json().status).toBe('cancelled');
+  else running.child.kill('SIGINT');
+  const stopped = await running.ended;
+  expect([stopped.code, stopped.json().status]).toEqual([2, 'cancelled']);
+
+  slow = false;
+  const resumed = await cli(['resume', id, '--json'], { data });
+  expect([resumed.code, resumed.json().tasks[0].rollouts[0].status]).toEqual([0, 'delivered']);
+});

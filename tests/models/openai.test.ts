@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { createServer, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
+import { InputError, OutageError } from '../../src/engine/errors.ts';
+import { RefusedError } from '../../src/engine/models/chat.ts';
+import { openAiProvider } from '../../src/engine/models/openai.ts';
+
+const event = (delta: object, finish_reason?: string) =>
+  `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
+
+async function ask(answer: (response: ServerResponse) => void, deadline = Infinity) {
+  const server = createServer((_, response) => answer(response)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const provider = openAiProvider({
+    name: 'p',
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1/`,
+  });
+  onTestFinished(() => provider.close().then(() => void server.close()));
+  return provider.chat('m', { messages: [], tools: [] }, { signal: new AbortController().signal, deadline });
+}
+
+test('a stream is put together across any split, with calls that share an index kept apart', async () => {
+  const piece = (part: object) => event({ tool_calls: [{ index: 0, function: part }] });
+  const stream = Buffer.from(
+    event({ reasoning: 'Hm' }) +
+      event({ content: 'né 日本' }) +
+      piece({ name: 'read', arguments: '{"path"' }) +
+      piece({ arguments: ':"a"}' }) +
+      piece({ name: 'read', arguments: { path: 'b' } }) +
+      event({}, 'tool_calls') +
+      'data: {"usage":{"prompt_tokens":9,"completion_tokens":4,"prompt_tokens_details":{"cached_tokens":5}}}\n\n',
+  );
+  const reply = await ask((response) => {
+    for (const byte of stream) response.write(Buffer.of(byte));
+    response.end();
+  });
+  expect(reply).toEqual({
+    content: 'né 日本',
+    reasoning: 'Hm',
+    calls: ['a', 'b'].map((path) => ({ id: '', name: 'read', args: `{"path":"${path}"}` })),
+    cutOff: false,
+    usage: { input: 9, output: 4, cached: 5 },
+  });
+});
+
+test('a server that ignores `stream` is understood', async () => {
+  const reply = await ask((response) =>
+    response.setHeader('content-type', 'application/json').end('{"choices":[{"message":{"content":"Hi"}}]}'),
+  );
+  expect(reply).toMatchObject({ content: 'Hi', usage: null });
+});
+
+test('a reply that is still being written at the deadline is cut off', async () => {
+  const reply = await ask((response) => void response.write(event({ content: 'and on' })), 0);
+  expect(reply).toMatchObject({ content: 'and on', cutOff: true });
+});
+
+test.each([
+  [200, event({ content: 'half a' }), OutageError],
+  [200, 'data: {rubbish\n\n', OutageError],
+  [200, 'data: {"error":{"message":"out of memory"}}\n\n', OutageError],
+  [429, 'slow down', OutageError],
+  [502, '<html>', OutageError],
+  [400, 'maximum context length is 4096', RefusedError],
+  [404, 'no such model', InputError],
+])('%i with %j is no reply', async (status, body, kind) => {
+  await expect(ask((response) => response.writeHead(status).end(body))).rejects.toBeInstanceOf(kind);
+});
