@@ -10,6 +10,9 @@ import { execIn } from './shell.ts';
 
 new Worker(new URL('watchdog.js', import.meta.url), { workerData: process.ppid });
 
+// As in a container, so that no result depends on where the host stands.
+process.env.TZ = 'UTC';
+
 const fs = new ShellFs({}, { maxTotalBytes: 512 * MIB });
 fs.mkdirSync(WORKSPACE);
 fs.mkdirSync('/tmp');

@@ -1,4 +1,4 @@
-// One run of CPython. It is a thread so that it can be stopped.
+// Runs CPython. It is a thread so that it can be stopped.
 import { readFileSync } from 'node:fs';
 import { compileFunction } from 'node:vm';
 import { parentPort } from 'node:worker_threads';
@@ -6,6 +6,7 @@ import type { CreateModule, FileSystem } from './emscripten.ts';
 import type { PythonEvent, PythonJob } from './python.ts';
 import { isSystemPath, type Tree, type TreeNode } from './tree.ts';
 
+const EXECUTABLE = '/usr/bin/python3';
 const library = readFileSync(new URL('python313.zip', import.meta.url));
 
 // With these names hidden, Emscripten finds neither Node nor a socket to reach for.
@@ -24,14 +25,18 @@ function emit(event: PythonEvent): void {
 
 async function run({ program, args, cwd, env, stdin, tree }: PythonJob): Promise<void> {
   const python = await createModule({
-    thisProgram: '/usr/bin/python3',
+    thisProgram: EXECUTABLE,
     noInitialRun: true,
     instantiateWasm: (imports, done) => done(new WebAssembly.Instance(program, imports)),
     printErr: () => {},
     preRun({ ENV, FS }) {
-      Object.assign(ENV, env, { PYTHONHOME: '/', PYTHONUTF8: '1', PYTHONDONTWRITEBYTECODE: '1' });
-      FS.mkdirTree('/lib/python3.13/lib-dynload');
-      FS.writeFile('/lib/python313.zip', library, { canOwn: true });
+      Object.assign(ENV, env);
+      // Python finds its library by looking around its own path.
+      for (const folder of ['/usr/bin', '/usr/lib/python3.13/lib-dynload']) FS.mkdirTree(folder);
+      FS.writeFile(EXECUTABLE, new Uint8Array(), { canOwn: true });
+      FS.writeFile('/usr/lib/python313.zip', library, { canOwn: true });
+      // Its bytes are shared with later runs.
+      FS.chmod('/usr/lib/python313.zip', 0o444);
       for (const folder of ['/home/web_user', '/home']) FS.rmdir(folder);
       copyIn(FS, tree);
       FS.mkdirTree(cwd);
@@ -39,7 +44,7 @@ async function run({ program, args, cwd, env, stdin, tree }: PythonJob): Promise
     },
   });
   connectStreams(python.FS, stdin);
-  const exitCode = python.callMain(args);
+  const exitCode = python.callMain(['-B', '-X', 'utf8', ...args]);
   emit({ exitCode, tree: new Map(copyOut(python.FS, '')) });
 }
 
@@ -102,4 +107,4 @@ function* copyOut(FS: FileSystem, folder: string): Generator<[string, TreeNode]>
   }
 }
 
-parentPort?.once('message', (job: PythonJob) => void run(job));
+parentPort?.on('message', (job: PythonJob) => void run(job));

@@ -1,5 +1,7 @@
 import { defineCommand, latin1FromBytes, type ExecResult, type ResolvedCommandContext } from 'just-bash';
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../engine/errors.ts';
 import { LIMITS, MIB } from '../protocol.ts';
@@ -15,9 +17,11 @@ export interface PythonJob {
 }
 
 export type PythonEvent =
-  { stream: 'stdout' | 'stderr'; bytes: Uint8Array } | { exitCode: number; tree: Tree | undefined };
+  { stream: 'stdout' | 'stderr'; bytes: Uint8Array } | { exitCode: number; tree: Tree };
 
 let program: WebAssembly.Module | undefined;
+/** Threads whose Python has exited. Each run gets a new interpreter. */
+const idleThreads: Worker[] = [];
 
 /**
  * CPython as just-bash ships it, but started with its real command line. The library's own command pastes a
@@ -25,10 +29,16 @@ let program: WebAssembly.Module | undefined;
  */
 export const pythonCommands = ['python3', 'python'].map((name) => defineCommand(name, runPython));
 
+function compile(): WebAssembly.Module {
+  // Optimising would take longer than most scripts run. Set at start, these would slow Node's own start.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  return new WebAssembly.Module(readFileSync(new URL('python.wasm', import.meta.url)));
+}
+
 /** Python works on a copy of the files, and what it changed is copied back when it exits. */
 async function runPython(args: string[], context: ResolvedCommandContext): Promise<ExecResult> {
-  const thread = new Worker(new URL('python-thread.js', import.meta.url));
-  program ??= new WebAssembly.Module(readFileSync(new URL('python.wasm', import.meta.url)));
+  const thread = idleThreads.pop() ?? new Worker(new URL('python-thread.js', import.meta.url));
+  program ??= compile();
   const before = await readTree(context.fs);
   thread.postMessage({
     program,
@@ -60,14 +70,13 @@ async function runPython(args: string[], context: ResolvedCommandContext): Promi
     if (context.signal?.aborted) resolve({ exitCode: 137 });
   });
   thread.removeAllListeners('message');
-  void thread.terminate();
+  if (tree) idleThreads.push(thread.removeAllListeners('error'));
+  else void thread.terminate();
 
   if (tree) await applyTree(context.fs, before, tree);
-  return {
-    exitCode,
-    stdout: Buffer.concat(output.stdout).toString('latin1'),
-    stdoutKind: 'bytes',
-    stdoutEncoding: 'binary',
-    stderr: Buffer.concat(output.stderr).toString(),
-  };
+  const stdout = Buffer.concat(output.stdout);
+  const stderr = Buffer.concat(output.stderr).toString();
+  // The shell garbles bytes that are merged with stderr, so text goes as text.
+  if (isUtf8(stdout)) return { exitCode, stdout: stdout.toString(), stderr };
+  return { exitCode, stdout: stdout.toString('latin1'), stdoutKind: 'bytes', stderr };
 }

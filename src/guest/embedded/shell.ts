@@ -1,8 +1,10 @@
 import { Bash, getCommandNames, type CommandName, type IFileSystem } from 'just-bash';
+import { messageOf } from '../../engine/errors.ts';
 import { WORKSPACE, type ExecResult } from '../../engine/sandbox/sandbox.ts';
 import type { CommandOptions } from '../machine.ts';
 import { Output } from '../output.ts';
-import { grep, pythonScripts } from './compatibility.ts';
+import { pythonScripts } from './compatibility.ts';
+import { grep } from './grep.ts';
 import { pythonCommands } from './python.ts';
 
 export const ENVIRONMENT = { HOME: '/tmp', LANG: 'C.UTF-8', PATH: '/usr/bin:/bin' };
@@ -36,7 +38,10 @@ export async function execIn(fs: IFileSystem, command: string, options: CommandO
   });
   shell.registerTransformPlugin(pythonScripts);
   const signal = AbortSignal.any([options.signal, timeout]);
-  const result = await shell.exec(command, { stdin: stdin.toString(), signal, rawScript: true });
+  const result = await shell
+    .exec(command, { stdin: stdin.toString(), signal, rawScript: true })
+    // A redirection that fails, to a full disk say, is thrown.
+    .catch((error: unknown) => ({ exitCode: 1, stdout: '', stderr: `bash: ${messageOf(error)}\n` }));
 
   const timedOut = result.exitCode !== 0 && (timeout.aborted || Date.now() >= deadline);
   return {

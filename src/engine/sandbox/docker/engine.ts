@@ -1,5 +1,6 @@
 import type Docker from 'dockerode';
 import { existsSync } from 'node:fs';
+import { z } from 'zod';
 import { InputError, messageOf, OutageError } from '../../errors.ts';
 import { candidates } from './endpoints.ts';
 
@@ -15,6 +16,7 @@ export interface Engine extends EngineInfo {
 }
 
 const ANSWER_MS = 10_000;
+const versionSchema = z.object({ Version: z.string() });
 
 export const NO_ENGINE =
   'No container engine answers. Start Docker or Podman, or set DOCKER_HOST to where one listens.';
@@ -66,7 +68,9 @@ export async function versionOf(docker: Docker): Promise<string> {
   const options = { abortSignal: AbortSignal.timeout(ANSWER_MS) };
   // The client takes options here, though its types do not say so.
   const version: (options: object) => Promise<Docker.DockerVersion> = docker.version.bind(docker);
-  return (await version(options)).Version;
+  const answer = versionSchema.safeParse(await version(options));
+  if (!answer.success) throw new Error('something else listens there');
+  return answer.data.Version;
 }
 
 /** The HTTP status with which the engine refused, if it did. */
