@@ -22,7 +22,8 @@ describeUnless(dockerMissing, 'the Docker sandbox', () => {
   test('limits disk, memory and processes, and outlives reaching them', async () => {
     const sandbox = await open();
     expect((await sh(sandbox, 'fallocate -l 1100M big')).stderr).toContain('No space left');
-    expect((await sh(sandbox, `python3 -c "b'x' * 2_500_000_000"; exit $?`)).exitCode).toBe(137);
+    const hog = await sh(sandbox, `exec python3 -c "b'x' * 2_500_000_000"`);
+    expect(hog).toMatchObject({ exitCode: null, timedOut: false });
     const threads =
       'import threading, time\nfor _ in range(600): threading.Thread(target=time.sleep, args=[50], daemon=True).start()';
     expect((await sh(sandbox, 'python3', threads)).stderr).toContain("can't start new thread");
