@@ -60,6 +60,7 @@ describeUnless(dockerMissing, 'a study in Docker', () => {
 
     const [{ id, status }] = (await cli(['list', '--json'], { data })).json();
     expect(status).toBe('interrupted');
+    await vi.waitUntil(async () => (await containersOf(id)).length === 0, 60_000);
     const finished = (await cli(['show', id, '--json'], { data })).json().tasks[0];
 
     hang = false;
