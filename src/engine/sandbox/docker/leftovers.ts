@@ -1,5 +1,6 @@
 import type Docker from 'dockerode';
 import { randomUUID } from 'node:crypto';
+import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { removeContainer } from './container.ts';
 
@@ -12,12 +13,19 @@ export const LABEL = {
 
 type Labels = Partial<Record<string, string>>;
 
+const PID_NAMESPACE = '/proc/self/ns/pid';
+
+/** Where a process id means something. Windows and WSL share a host name and an engine, but no processes. */
+function machine(): string {
+  return `${hostname()} ${existsSync(PID_NAMESPACE) ? readlinkSync(PID_NAMESPACE) : process.platform}`;
+}
+
 /** The labels on all that one provider makes. */
 export function newLabels(owner: string): Record<(typeof LABEL)[keyof typeof LABEL], string> {
   return {
     [LABEL.owner]: owner,
     [LABEL.provider]: randomUUID(),
-    [LABEL.host]: hostname(),
+    [LABEL.host]: machine(),
     [LABEL.pid]: String(process.pid),
   };
 }
@@ -32,7 +40,7 @@ export function removeProvider(docker: Docker, provider: string): Promise<void> 
  */
 export function reapOrphans(docker: Docker, owner: string): Promise<void> {
   return sweep(docker, (labels) =>
-    labels[LABEL.host] === hostname() ? isDead(Number(labels[LABEL.pid])) : labels[LABEL.owner] === owner,
+    labels[LABEL.host] === machine() ? isDead(Number(labels[LABEL.pid])) : labels[LABEL.owner] === owner,
   );
 }
 
