@@ -1,7 +1,8 @@
 import { putText } from '../store/blobs.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
-import { type StepEnd, type StepStart, titleOf } from './step.pure.ts';
+import type { Step, StepEnd, StepStart } from './step.pure.ts';
+import { insertStep, listColumn } from './steps.ts';
 
 export interface TrajectoryInfo {
   executor: string;
@@ -30,51 +31,35 @@ export class Recorder {
 
   /** A step that is over as soon as it starts. */
   add(step: StepStart & StepEnd): void {
-    this.store.write(() => this.end(this.start(step), step));
+    this.#insert({ ...step, ms: step.ms ?? 0 });
   }
 
   /** Returns the step's `seq`. */
   start(step: StepStart): number {
-    const { store } = this;
-    store.write(() =>
-      store.run(
-        `INSERT INTO steps (trajectory, seq, parent, kind, tool, call_id, title, text, reasoning, args,
-           model_call, input_tokens, output_tokens, cached_tokens, model_ms, started_at)
-         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        this.trajectory,
-        ++this.#seq,
-        step.parent,
-        step.kind,
-        step.tool,
-        step.callId,
-        titleOf(step),
-        putText(store, step.text),
-        putText(store, step.reasoning),
-        putText(store, step.args),
-        step.modelCall,
-        step.usage?.input,
-        step.usage?.output,
-        step.usage?.cached,
-        step.modelMs,
-        Date.now(),
-      ),
-    );
-    return this.#seq;
+    return this.#insert({ ...step, unfinished: true });
   }
 
   end(seq: number, { output, failed, ms, marks, changes }: StepEnd): void {
     const { store } = this;
     store.write(() =>
       store.run(
-        'UPDATE steps SET output = ?, failed = ?, ms = ?, marks = ?, changes = ? WHERE trajectory = ? AND seq = ?',
+        `UPDATE steps SET output = ?, failed = ?, ms = ?, marks = ?, changes = ?, unfinished = 0, indexed = 0
+         WHERE trajectory = ? AND seq = ?`,
         putText(store, output),
         Number(failed === true),
         Math.round(ms ?? 0),
-        marks?.length ? JSON.stringify(marks) : null,
-        changes?.length ? JSON.stringify(changes) : null,
+        listColumn(marks),
+        listColumn(changes),
         this.trajectory,
         seq,
       ),
     );
+  }
+
+  #insert(step: Omit<Step, 'seq'>): number {
+    const { store, trajectory } = this;
+    const seq = ++this.#seq;
+    store.write(() => insertStep(store, trajectory, { ...step, seq, startedAt: Date.now() }));
+    return seq;
   }
 }

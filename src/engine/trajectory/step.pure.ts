@@ -19,7 +19,7 @@ export interface Mark {
 /** What is known when a step starts. */
 export interface StepStart {
   kind: StepKind;
-  /** The `seq` of the call that started the subagent whose step this is. */
+  /** The `seq` of the step that started the subagent whose step this is: a call, but for some imports. */
   parent?: number;
   text?: string;
   reasoning?: string;
@@ -30,6 +30,8 @@ export interface StepStart {
   modelCall?: number;
   /** Only on the first step of a reply, so that steps add up to the whole. */
   usage?: Usage;
+  /** What an imported file says that the reply cost. */
+  usd?: number;
   modelMs?: number;
 }
 
@@ -46,7 +48,12 @@ export interface Step extends StepStart, StepEnd {
   /** From 1, in order of starting. */
   seq: number;
   startedAt?: number;
+  /** A call that has no result: it is running, or its trajectory stopped there. */
+  unfinished?: boolean;
 }
+
+export const TEXT_FIELDS = ['text', 'reasoning', 'args', 'output'] as const;
+export type TextField = (typeof TEXT_FIELDS)[number];
 
 const TITLE_LENGTH = 160;
 
