@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { MessageChannel, type MessagePort, Worker } from 'node:worker_threads';
+import { InputError, OutageError } from '../engine/errors.ts';
+import { builtPath } from '../engine/paths.ts';
+import type { Store } from '../engine/store/store.ts';
+
+export interface Call {
+  module: string;
+  name: string;
+  args: unknown[];
+  replyTo: MessagePort;
+}
+
+export type Reply = { value: unknown } | { error: { name: string; message: string; stack?: string } };
+
+type OffThread<Module> = {
+  [Name in keyof Module]: Module[Name] extends (store: Store, ...args: infer Args) => infer Result
+    ? (store: Store, ...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+interface Thread {
+  readonly worker: Worker;
+  /** Aborts, with the cause, when the worker dies. */
+  readonly death: AbortSignal;
+  calls: number;
+}
+
+/** At least two, so that a long import does not hold up a search. */
+const MAX_THREADS = Math.max(2, Math.min(4, availableParallelism() - 1));
+
+const pools = new WeakMap<Store, Set<Thread>>();
+
+function startThread(store: Store, pool: Set<Thread>): Thread {
+  const worker = new Worker(builtPath('api-worker.js'), { workerData: store.dir });
+  const death = new AbortController();
+  const thread = { worker, death: death.signal, calls: 0 };
+  const die = (cause: unknown): void => {
+    pool.delete(thread);
+    death.abort(cause);
+  };
+  worker.on('error', die).on('exit', () => die(new Error('A background thread stopped. Try again.')));
+  worker.unref();
+  pool.add(thread);
+  return thread;
+}
+
+function idlestThread(store: Store): Thread {
+  const pool = pools.get(store) ?? new Set();
+  pools.set(store, pool);
+  const [idlest] = [...pool].sort((a, b) => a.calls - b.calls);
+  return idlest && (idlest.calls === 0 || pool.size >= MAX_THREADS) ? idlest : startThread(store, pool);
+}
+
+async function call(store: Store, request: Omit<Call, 'replyTo'>): Promise<unknown> {
+  const thread = idlestThread(store);
+  const { port1, port2: replyTo } = new MessageChannel();
+  thread.calls++;
+  try {
+    thread.worker.postMessage({ ...request, replyTo } satisfies Call, [replyTo]);
+    const [reply] = (await once(port1, 'message', { signal: thread.death })) as [Reply];
+    if ('value' in reply) return reply.value;
+    const { name, message, stack } = reply.error;
+    if (name === 'InputError') throw new InputError(message);
+    if (name === 'OutageError') throw new OutageError(message);
+    throw Object.assign(new Error(message), { stack });
+  } catch (error) {
+    throw thread.death.aborted ? thread.death.reason : error;
+  } finally {
+    thread.calls--;
+    port1.close();
+  }
+}
+
+/**
+ * The functions of `work/<module>.ts`, run in a worker thread. Each takes the store first, and is handed
+ * that thread's own connection. Other arguments and the result are copied by structured clone.
+ */
+export function offThread<Module>(module: string): OffThread<Module> {
+  return new Proxy({} as OffThread<Module>, {
+    get:
+      (_, name: string) =>
+      (store: Store, ...args: unknown[]) =>
+        call(store, { module, name, args }),
+  });
+}
+
+/** Starts a thread ahead of need, so that the first call does not wait for it. */
+export function warmThreads(store: Store): void {
+  idlestThread(store);
+}
+
+export async function stopThreads(store: Store): Promise<void> {
+  await Promise.all(Array.from(pools.get(store) ?? [], ({ worker }) => worker.terminate()));
+}

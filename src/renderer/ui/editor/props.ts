@@ -1,0 +1,42 @@
+export interface QuickFix {
+  title: string;
+  /** Make the change in your own state. A new `value` reaches the editor as an edit that can be undone. */
+  run: () => void;
+}
+
+export interface Marker {
+  message: string;
+  severity?: 'error' | 'warning' | 'info';
+  /** Lines and columns count from 1. Without columns the whole line is marked. */
+  line: number;
+  column?: number;
+  endLine?: number;
+  endColumn?: number;
+  fixes?: readonly QuickFix[];
+}
+
+interface Shared {
+  /** For screen readers. */
+  label: string;
+  /** Its extension chooses the highlighting. */
+  path: string;
+  /** Takes the height of its text, up to this many pixels, instead of filling its parent. */
+  fitUpTo?: number;
+}
+
+/** Each `path` keeps its own undo history and scroll position. Change the editor's `key` to drop them all. */
+export interface EditorProps extends Shared {
+  value: string;
+  /** Without it the text is read-only. */
+  onChange?: (value: string) => void;
+  markers?: readonly Marker[];
+  /** Moves the cursor to this line each time a new object is passed, so keep it in state. */
+  reveal?: { line: number };
+}
+
+export interface DiffEditorProps extends Shared {
+  original: string;
+  modified: string;
+  /** One column. By default there are two where they fit. */
+  inline?: boolean;
+}
