@@ -28,7 +28,8 @@ export function CodeDiff({ label, path, original, modified, inline, fitUpTo }: D
     const view = editor.createViewModel(models);
     editor.setModel(view);
     // Labels given at creation are lost when the model is set.
-    editor.updateOptions({ originalAriaLabel: `${label}, before`, modifiedAriaLabel: `${label}, after` });
+    editor.getOriginalEditor().updateOptions({ ariaLabel: `${label}, before` });
+    editor.getModifiedEditor().updateOptions({ ariaLabel: `${label}, after` });
     if (fitUpTo) fitHeight(host.current, [editor.getOriginalEditor(), editor.getModifiedEditor()], fitUpTo);
     return () => {
       editor.dispose();
