@@ -34,6 +34,7 @@ if (Number(process.versions.napi) < 10) install.push('npm rebuild better-sqlite3
 runIfStale(install.join(' && '), 'node_modules/.tackroom-stamp', ['package-lock.json']);
 runIfStale('npm run --silent build', 'dist/.stamp', [
   'package-lock.json',
+  'electron.vite.config.ts',
   ...filesUnder('src'),
   ...filesUnder('scripts'),
 ]);

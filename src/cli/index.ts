@@ -17,6 +17,12 @@ program
   .description('run a small study with a scripted model; needs no Docker, model or key')
   .action(action(() => import('./demo.ts')));
 program
+  .command('ui')
+  .description('serve the workbench to a browser, on this computer only')
+  .option('--port <n>', 'default: 47822, or any free port', Number)
+  .option('--no-open', 'print the address without opening it')
+  .action(action(() => import('./ui.ts')));
+program
   .command('init [dir]')
   .description('write a study file, a base harness and a sample task')
   .action(action(() => import('./init.ts')));
