@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import type { Activity, EngineMessage } from '../api/activity.ts';
-import { builtPath } from '../engine/paths.ts';
+import { CLI } from './paths.ts';
 
 const RESTART_MS = 300;
 const STOP_GRACE_MS = 15_000;
@@ -22,7 +22,7 @@ export class Engine extends EventEmitter<Events> {
   #restart: NodeJS.Timeout | undefined;
 
   start(dataDir: string | undefined, quickDeaths = 0): void {
-    const args = [builtPath('cli.js'), 'ui', '--no-open', ...(dataDir ? ['--data', dataDir] : [])];
+    const args = [CLI, 'ui', '--no-open', ...(dataDir ? ['--data', dataDir] : [])];
     const child = spawn(process.execPath, args, {
       env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],

@@ -1,10 +1,10 @@
 import { app, type BrowserWindow, dialog, nativeTheme } from 'electron';
 import { join } from 'node:path';
-import { resourcePath } from '../engine/paths.ts';
 import type { MenuCommand } from '../preload/bridge.ts';
 import { answerCalls, chooseFolder } from './calls.ts';
 import { Engine } from './engine.ts';
 import { installMenu } from './menu.ts';
+import { ICON } from './paths.ts';
 import { preferences, remember } from './preferences.ts';
 import { confinePages } from './security.ts';
 import { StudyMonitor } from './studies.ts';
@@ -81,7 +81,7 @@ async function quitInOrder(): Promise<void> {
 
 function launch(): void {
   nativeTheme.themeSource = preferences().theme ?? 'system';
-  app.dock?.setIcon(resourcePath('icon.png'));
+  app.dock?.setIcon(ICON);
   confinePages(isOurs);
   answerCalls(isOurs, showWindow, async () => {
     await changeDataFolder();

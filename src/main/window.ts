@@ -1,5 +1,5 @@
 import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
-import { builtPath, resourcePath } from '../engine/paths.ts';
+import { ICON, PRELOAD } from './paths.ts';
 import { preferences, remember } from './preferences.ts';
 
 /** False once the display that the window was left on is unplugged. */
@@ -17,10 +17,10 @@ export function createWindow(): BrowserWindow {
     minWidth: 900,
     minHeight: 560,
     title: 'Tackroom',
-    icon: resourcePath('icon.png'),
+    icon: ICON,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#111214' : '#f6f6f5',
     webPreferences: {
-      preload: builtPath('preload', 'index.cjs'),
+      preload: PRELOAD,
       contextIsolation: true,
       sandbox: true,
       nodeIntegration: false,
