@@ -1,16 +1,21 @@
-import type { ExecResult } from '../engine/sandbox/sandbox.ts';
+import type { Duplex } from 'node:stream';
+import type { ExecOptions, ExecResult } from '../engine/sandbox/sandbox.ts';
 
 /** What guest needs of the place it runs in: a container's Linux, or the embedded sandbox's stand-in. */
 export interface Machine {
   disk: Disk;
   exec(command: string, options: CommandOptions): Promise<ExecResult>;
   startScript(events: ScriptEvents): Script;
+  /** Resolves to a free loopback port. */
+  listen(accept: (socket: Duplex, port: number) => void): Promise<number>;
 }
 
 export interface CommandOptions {
   stdin: Buffer;
   timeoutMs: number;
   signal: AbortSignal;
+  env?: Record<string, string>;
+  onOutput?: ExecOptions['onOutput'];
 }
 
 export type Awaitable<T> = T | Promise<T>;

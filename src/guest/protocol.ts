@@ -11,13 +11,15 @@ export const LIMITS = {
   entries: 50_000,
   /** Of a worker's answer, as JSON. */
   answerBytes: 8 * MIB,
+  /** Open at once through the channel. One more is closed as it arrives. */
+  connections: 128,
 };
 
 /** What the host may ask. A frame's header is one of these with an `id`; "body" is the frame's bytes. */
 export type Request =
   | { op: 'hello' }
-  /** Body: the command's input. */
-  | { op: 'exec'; command: string; timeoutMs: number }
+  /** Body: the command's input. If `streamed`, each piece of output is also sent as a part. */
+  | { op: 'exec'; command: string; timeoutMs: number; env: Record<string, string>; streamed: boolean }
   /** Ends the `exec` that has the id `target`. */
   | { op: 'abort'; target: number }
   /** Body: the contents, end to end. */
@@ -25,6 +27,10 @@ export type Request =
   | { op: 'read'; path: string }
   | { op: 'collect'; folder: string }
   | { op: 'changes' }
+  /** Answered with a free loopback port, whose connections are tunnelled from then on. */
+  | { op: 'listen' }
+  /** For every process started from then on. */
+  | { op: 'set-environment'; env: Record<string, string> }
   /** The request's id names the worker from then on. */
   | { op: 'start-worker'; source: string }
   /** Body: the message as JSON. So is the reply's. */
@@ -33,6 +39,18 @@ export type Request =
 /** A request is answered by any number of parts, then by `done` or `failed`. */
 export type Reply = { id: number } & (
   { type: 'part' | 'done'; value?: unknown } | { type: 'failed'; message: string }
+);
+
+/** Guest announces each connection that it accepts. */
+export interface TunnelOpened {
+  tunnel: number;
+  event: 'open';
+  port: number;
+}
+
+/** Either side may send these. The body of `data` is the bytes, and `credit` allows that many more. */
+export type TunnelMessage = { tunnel: number } & (
+  { event: 'data' | 'end' | 'close' } | { event: 'credit'; bytes: number }
 );
 
 /** Whether a path from a sandbox stays inside a folder that it is joined to, on every platform. */

@@ -1,7 +1,9 @@
+import type { Duplex } from 'node:stream';
 import { messageOf } from '../engine/errors.ts';
 import { FrameDecoder, writeFrame } from './frames.ts';
-import type { Machine } from './machine.ts';
-import type { Reply, Request } from './protocol.ts';
+import type { CommandOptions, Machine } from './machine.ts';
+import type { Reply, Request, TunnelMessage, TunnelOpened } from './protocol.ts';
+import { splice, Tunnels } from './tunnels.ts';
 import { ScriptWorker } from './worker.ts';
 import { Workspace } from './workspace.ts';
 
@@ -18,9 +20,16 @@ export function serve(machine: Machine): void {
   const workspace = new Workspace(machine.disk);
   const commands = new Map<number, AbortController>();
   const workers = new Map<number, ScriptWorker>();
+  const tunnels = new Tunnels(reply);
+  let lastTunnel = 0;
 
-  function reply(header: Reply, body?: Uint8Array): void {
+  function reply(header: Reply | TunnelOpened | TunnelMessage, body?: Uint8Array): void {
     writeFrame(process.stdout, header, body);
+  }
+
+  function accept(socket: Duplex, port: number): void {
+    reply({ tunnel: ++lastTunnel, event: 'open', port });
+    splice(socket, tunnels.add(lastTunnel));
   }
 
   async function perform(id: number, request: Request, body: Buffer): Promise<Outcome> {
@@ -30,7 +39,9 @@ export function serve(machine: Machine): void {
       case 'exec': {
         const controller = new AbortController();
         commands.set(id, controller);
-        const options = { stdin: body, timeoutMs: request.timeoutMs, signal: controller.signal };
+        const { timeoutMs, env, streamed } = request;
+        const options: CommandOptions = { stdin: body, timeoutMs, env, signal: controller.signal };
+        if (streamed) options.onOutput = (stream, bytes) => reply({ id, type: 'part', value: stream }, bytes);
         return { value: await machine.exec(request.command, options).finally(() => commands.delete(id)) };
       }
       case 'abort':
@@ -54,6 +65,11 @@ export function serve(machine: Machine): void {
         return {};
       case 'changes':
         return { value: await workspace.changes() };
+      case 'listen':
+        return { value: await machine.listen(accept) };
+      case 'set-environment':
+        Object.assign(process.env, request.env);
+        return {};
       case 'start-worker': {
         const worker = new ScriptWorker(machine);
         workers.set(id, worker);
@@ -70,7 +86,12 @@ export function serve(machine: Machine): void {
   const decoder = new FrameDecoder();
   process.stdin.on('data', (chunk: Buffer) => {
     for (const frame of decoder.push(chunk)) {
-      const { id, ...request } = frame.header as Request & { id: number };
+      const header = frame.header as (Request & { id: number }) | TunnelMessage;
+      if ('tunnel' in header) {
+        tunnels.receive(header, frame.body);
+        continue;
+      }
+      const { id, ...request } = header;
       perform(id, request, frame.body).then(
         ({ value, body }) => reply({ id, type: 'done', value }, body),
         (error: unknown) => reply({ id, type: 'failed', message: messageOf(error).slice(0, MESSAGE_CHARS) }),

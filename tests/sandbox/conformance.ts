@@ -46,7 +46,7 @@ export function useSandboxes(type: 'docker' | 'embedded', image = 'tackroom-sand
   };
 }
 
-type Open = ReturnType<typeof useSandboxes>;
+export type Open = ReturnType<typeof useSandboxes>;
 
 /** What every sandbox must do. */
 export function conformance(open: Open) {
@@ -58,6 +58,18 @@ export function conformance(open: Open) {
 }
 
 function commands(open: Open) {
+  test('take variables of their own, and hand over their output in pieces', async () => {
+    const sandbox = await open();
+    const seen = { stdout: '', stderr: '' };
+    await sandbox.exec('echo "$GREETING"; echo aside >&2', {
+      timeoutMs: PATIENT,
+      env: { GREETING: `it's $HOME` },
+      onOutput: (stream, chunk) => (seen[stream] += chunk.toString()),
+    });
+    expect(seen).toEqual({ stdout: `it's $HOME\n`, stderr: 'aside\n' });
+    expect(await out(sandbox, 'echo "[$GREETING]"')).toBe('[]\n');
+  });
+
   test('each starts afresh in an empty /workspace, and reports its streams and exit code', async () => {
     const sandbox = await open();
     expect(await sh(sandbox, 'pwd; ls -A; cd /tmp; export A=1; echo né >/dev/stderr; exit 7')).toEqual({

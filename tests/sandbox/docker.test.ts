@@ -1,15 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { expect, test, vi } from 'vitest';
+import { createGzip } from 'node:zlib';
+import { pack } from 'tar-stream';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { requireEngine } from '../../src/engine/sandbox/docker/engine.ts';
+import { DEFAULT_IMAGE, openSandboxes, resolveSandbox } from '../../src/engine/sandbox/index.ts';
+import { PROGRAM_PATH } from '../../src/engine/sandbox/program.ts';
 import { SandboxFileError, SandboxLostError } from '../../src/engine/sandbox/sandbox.ts';
 import { MIB } from '../../src/guest/protocol.ts';
 import { dockerMissing } from '../support/docker.ts';
 import { describeUnless } from '../support/needs.ts';
 import { conformance, out, sh, useSandboxes } from './conformance.ts';
+import { containerConformance } from './container-conformance.ts';
 
 describeUnless(dockerMissing, 'the Docker sandbox', () => {
   const open = useSandboxes('docker');
 
   conformance(open);
+  containerConformance(open);
 
   test('runs as an ordinary user, with no capabilities and only a loopback interface', async () => {
     const sandbox = await open();
@@ -58,6 +65,27 @@ describeUnless(dockerMissing, 'the Docker sandbox', () => {
     const sandbox = await open();
     await expect(sh(sandbox, 'kill -9 $PPID; sleep 50')).rejects.toThrow(SandboxLostError);
     await expect(sandbox.changes()).rejects.toThrow(SandboxLostError);
+  });
+
+  test('unpacks a program once, for this study and later ones, and lets no sandbox change it', async () => {
+    const archive = vi.fn(async () => {
+      const tar = pack();
+      tar.entry({ name: 'bin/greet', mode: 0o700 }, 'echo hello');
+      tar.finalize();
+      return tar.pipe(createGzip());
+    });
+    const program = { id: randomUUID(), archive };
+    const { docker } = await requireEngine();
+    onTestFinished(() => docker.getVolume(`tackroom-program-${program.id}`).remove());
+
+    const pin = await resolveSandbox({ type: 'docker', image: DEFAULT_IMAGE }, () => {});
+    for (const owner of [randomUUID(), randomUUID()]) {
+      const provider = await openSandboxes(pin, { owner, warm: 0, program });
+      const result = await sh(await provider.open(), `cd ${PROGRAM_PATH}/bin; ./greet; rm greet`);
+      await provider.close();
+      expect(result).toMatchObject({ stdout: 'hello\n', stderr: expect.stringContaining('Read-only') });
+    }
+    expect(archive).toHaveBeenCalledTimes(1);
   });
 
   test('stages a large set once, where other sandboxes cannot find it', async () => {

@@ -1,7 +1,15 @@
 import type { Duplex } from 'node:stream';
 import { z } from 'zod';
 import { FrameDecoder, writeFrame, type Frame } from '../../guest/frames.ts';
-import { LIMITS, type Reply, type Request } from '../../guest/protocol.ts';
+import {
+  LIMITS,
+  MIB,
+  type Reply,
+  type Request,
+  type TunnelMessage,
+  type TunnelOpened,
+} from '../../guest/protocol.ts';
+import { Tunnels } from '../../guest/tunnels.ts';
 import { messageOf } from '../errors.ts';
 import { SandboxLostError } from './sandbox.ts';
 
@@ -35,8 +43,13 @@ interface Pending {
 }
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
+/** Far more than every connection's credit together. */
+const MAX_UNREAD_BYTES = 512 * MIB;
 
-const replySchema: z.ZodType<Reply> = z.discriminatedUnion('type', [
+const headerSchema: z.ZodType<Reply | TunnelOpened | TunnelMessage> = z.union([
+  z.object({ tunnel: z.int(), event: z.enum(['data', 'end', 'close']) }),
+  z.object({ tunnel: z.int(), event: z.literal('credit'), bytes: z.int().positive() }),
+  z.object({ tunnel: z.int(), event: z.literal('open'), port: z.int() }),
   z.object({ id: z.int(), type: z.enum(['part', 'done']), value: z.unknown().optional() }),
   z.object({ id: z.int(), type: z.literal('failed'), message: z.string().max(10_000) }),
 ]);
@@ -45,6 +58,8 @@ const replySchema: z.ZodType<Reply> = z.discriminatedUnion('type', [
 export class Channel {
   readonly #connection: Connection;
   readonly #pending = new Map<number, Pending>();
+  readonly #tunnels = new Tunnels((message, body) => this.#sendTunnelled(message, body));
+  readonly #listeners = new Map<number, (connection: Duplex) => void>();
   #lastId = 0;
   #ended: Error | undefined;
 
@@ -95,15 +110,36 @@ export class Channel {
     });
   }
 
+  /** Takes the connections that guest accepts on `port`. */
+  accept(port: number, listener: (connection: Duplex) => void): void {
+    this.#listeners.set(port, listener);
+  }
+
   close(): void {
     this.#end(new SandboxLostError('The sandbox was closed.'));
   }
 
   #receive({ header, body }: Frame): void {
-    const reply = replySchema.parse(header);
-    const pending = this.#pending.get(reply.id);
-    if (!pending) throw new Error('a reply to no request');
-    pending.receive(reply, body);
+    const message = headerSchema.parse(header);
+    if ('id' in message) {
+      const pending = this.#pending.get(message.id);
+      if (!pending) throw new Error('a reply to no request');
+      pending.receive(message, body);
+    } else if (message.event === 'open') this.#opened(message);
+    else this.#tunnels.receive(message, body);
+  }
+
+  #opened({ tunnel, port }: TunnelOpened): void {
+    const listener = this.#listeners.get(port);
+    if (listener && this.#tunnels.size < LIMITS.connections) listener(this.#tunnels.add(tunnel));
+    else this.#sendTunnelled({ tunnel, event: 'close' });
+  }
+
+  #sendTunnelled(message: TunnelMessage, body?: Uint8Array): void {
+    if (this.#ended) return;
+    const { stream } = this.#connection;
+    if (stream.writableLength < MAX_UNREAD_BYTES) writeFrame(stream, message, body);
+    else this.#end(new SandboxLostError('The sandbox stopped reading its channel.'));
   }
 
   /** Silence may be the engine's doing too. */
@@ -119,6 +155,7 @@ export class Channel {
     this.#ended = error;
     for (const pending of this.#pending.values()) pending.reject(error);
     this.#pending.clear();
+    this.#tunnels.destroy();
     void this.#connection.dispose();
   }
 }

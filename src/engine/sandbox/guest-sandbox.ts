@@ -1,5 +1,7 @@
+import type { Duplex } from 'node:stream';
 import { z } from 'zod';
 import { isSafePath, LIMITS, MIB } from '../../guest/protocol.ts';
+import { InputError } from '../errors.ts';
 import type { FileContent, Files } from '../files.ts';
 import { Channel, type Connection } from './channel.ts';
 import {
@@ -21,6 +23,7 @@ const WRITE_BATCH_BYTES = 4 * MIB;
 
 const safePath = z.string().refine(isSafePath);
 const stream = z.string().max(LIMITS.outputBytes + 100);
+const streamName = z.enum(['stdout', 'stderr']);
 const execResult = z.object({
   exitCode: z.int().nullable(),
   timedOut: z.boolean(),
@@ -53,15 +56,17 @@ export class GuestSandbox implements Sandbox {
     return this.#channel.request({ op: 'hello' }, { patienceMs: PATIENCE_MS, done: nothing });
   }
 
-  async exec(command: string, { stdin = '', signal, ...options }: ExecOptions): Promise<ExecResult> {
+  async exec(command: string, options: ExecOptions): Promise<ExecResult> {
+    const { stdin = '', env = {}, signal, onOutput } = options;
     if (signal?.aborted) return { exitCode: null, timedOut: false, stdout: '', stderr: '' };
     const timeoutMs = timerSafe(options.timeoutMs);
     return this.#channel.request(
-      { op: 'exec', command, timeoutMs },
+      { op: 'exec', command, timeoutMs, env, streamed: onOutput !== undefined },
       {
         body: Buffer.from(stdin),
         signal,
         patienceMs: timeoutMs + GRACE_MS,
+        part: onOutput && ((value, chunk) => onOutput(streamName.parse(value), chunk)),
         done: (value) => execResult.parse(value),
       },
     );
@@ -132,6 +137,19 @@ export class GuestSandbox implements Sandbox {
           },
         ),
     };
+  }
+
+  listen(accept: (connection: Duplex) => void): Promise<number> {
+    const done = (value: unknown): number => {
+      const port = z.int().min(1).max(65_535).parse(value);
+      this.#channel.accept(port, accept);
+      return port;
+    };
+    return this.#channel.request({ op: 'listen' }, { patienceMs: PATIENCE_MS, failed: InputError, done });
+  }
+
+  setEnvironment(env: Record<string, string>): Promise<void> {
+    return this.#channel.request({ op: 'set-environment', env }, { patienceMs: PATIENCE_MS, done: nothing });
   }
 
   close(): Promise<void> {

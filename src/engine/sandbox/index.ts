@@ -7,6 +7,7 @@ import {
   type Image,
   type ImageStatus,
 } from './docker/image.ts';
+import type { Program } from './program.ts';
 import type { SandboxProvider } from './sandbox.ts';
 
 export { DEFAULT_IMAGE } from './docker/image.ts';
@@ -33,6 +34,8 @@ export interface ProviderOptions {
   owner: string;
   /** How many sandboxes to keep started ahead of need. */
   warm: number;
+  /** Appears at `PROGRAM_PATH` in every container. The embedded sandbox could not run it. */
+  program?: Program;
 }
 
 /** Settles `auto`, builds the default image if need be, and proves that any other image can be used. */

@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import type { Files } from '../files.ts';
 
 export const WORKSPACE = '/workspace';
@@ -24,6 +25,13 @@ export interface Sandbox {
    * `module.exports` to an async function from one JSON value to another.
    */
   worker(source: string): Promise<SandboxWorker>;
+  /**
+   * Listens on a free port of the sandbox's own 127.0.0.1, and resolves to that port. Anything inside can
+   * connect, so what arrives is untrusted. The embedded sandbox has no sockets, and refuses.
+   */
+  listen(accept: (connection: Duplex) => void): Promise<number>;
+  /** Sets variables for every process that a container starts from now on. */
+  setEnvironment(env: Record<string, string>): Promise<void>;
   /** Ends everything inside. Safe to call twice, and never throws. */
   close(): Promise<void>;
 }
@@ -32,6 +40,13 @@ export interface ExecOptions {
   timeoutMs: number;
   stdin?: string;
   signal?: AbortSignal;
+  /** Added to the command's environment. */
+  env?: Record<string, string>;
+  /**
+   * Gets all output as it comes, with no limit, and must not throw. A chunk may end within a line or a
+   * character. The embedded sandbox calls it only as the command ends.
+   */
+  onOutput?: (stream: 'stdout' | 'stderr', chunk: Buffer) => void;
 }
 
 export interface ExecResult {

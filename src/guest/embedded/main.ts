@@ -20,5 +20,6 @@ fs.mkdirSync('/tmp');
 serve({
   disk: memoryDisk(fs),
   exec: (command, options) => execIn(fs, command, options),
+  listen: () => Promise.reject(new Error('The embedded sandbox has no sockets.')),
   startScript: (events) => startScript(fs, events),
 });

@@ -21,7 +21,7 @@ export async function execIn(fs: IFileSystem, command: string, options: CommandO
   const shell = new Bash({
     fs,
     cwd: WORKSPACE,
-    env: ENVIRONMENT,
+    env: { ...ENVIRONMENT, ...options.env },
     commands,
     customCommands: [grep, ...pythonCommands],
     // It patches the globals of the whole process, and would break guest. The process is the boundary.
@@ -43,6 +43,9 @@ export async function execIn(fs: IFileSystem, command: string, options: CommandO
     // A redirection that fails, to a full disk say, is thrown.
     .catch((error: unknown) => ({ exitCode: 1, stdout: '', stderr: `bash: ${messageOf(error)}\n` }));
 
+  for (const stream of ['stdout', 'stderr'] as const) {
+    if (result[stream]) options.onOutput?.(stream, Buffer.from(limited(result[stream])));
+  }
   const timedOut = result.exitCode !== 0 && (timeout.aborted || Date.now() >= deadline);
   return {
     exitCode: timedOut || options.signal.aborted ? null : result.exitCode,

@@ -25,12 +25,19 @@ export async function exec(command: string, options: CommandOptions): Promise<Ex
   }
 }
 
-async function run(command: string, { stdin, timeoutMs, signal }: CommandOptions): Promise<ExecResult> {
-  const [stdout, stderr] = [new Output(), new Output()];
-  const pipes = [stdout, stderr].map((output) => openPipe((chunk) => output.add(chunk)));
+async function run(command: string, options: CommandOptions): Promise<ExecResult> {
+  const { timeoutMs, signal } = options;
+  let { onOutput } = options;
+  const output = { stdout: new Output(), stderr: new Output() };
+  const pipes = (['stdout', 'stderr'] as const).map((stream) =>
+    openPipe((chunk) => {
+      output[stream].add(chunk);
+      onOutput?.(stream, chunk);
+    }),
+  );
   const child = startShell(
     command,
-    stdin,
+    options,
     pipes.map((pipe) => pipe.writeEnd),
   );
   sacrificeFirst(child);
@@ -50,17 +57,24 @@ async function run(command: string, { stdin, timeoutMs, signal }: CommandOptions
       .then(resolve)
       .then(() => clearTimeout(linger));
   });
-  return { exitCode: child.exitCode, timedOut, stdout: stdout.text(), stderr: stderr.text() };
+  // A background process may print on, after the request has had its answer.
+  onOutput = undefined;
+  return { exitCode: child.exitCode, timedOut, stdout: output.stdout.text(), stderr: output.stderr.text() };
 }
 
 /** Closes the descriptors in `outputs`, whatever happens. */
-function startShell(command: string, stdin: Buffer, outputs: number[]): ChildProcess {
+function startShell(command: string, { stdin, env }: CommandOptions, outputs: number[]): ChildProcess {
   const stdio = [...outputs];
   try {
     stdio.unshift(openInput(stdin));
     const long = Buffer.byteLength(command) > ARGUMENT_BYTES;
     if (long) stdio.push(openInput(command));
-    return spawn(SHELL, ['-c', long ? '. /dev/fd/3' : command], { cwd: WORKSPACE, stdio, detached: true });
+    return spawn(SHELL, ['-c', long ? '. /dev/fd/3' : command], {
+      cwd: WORKSPACE,
+      env: { ...process.env, ...env },
+      stdio,
+      detached: true,
+    });
   } finally {
     for (const fd of stdio) closeSync(fd);
   }

@@ -2,6 +2,7 @@
 import { serve } from '../serve.ts';
 import { realDisk } from './disk.ts';
 import { exec } from './exec.ts';
+import { listen } from './listen.ts';
 import { hostScript, startScript } from './script.ts';
 
 // The host passes this program, and the Node that runs it, in the environment. Commands see neither.
@@ -12,4 +13,4 @@ process.env = environment;
 process.title = 'guest';
 
 if (process.send) hostScript();
-else serve({ disk: realDisk, exec, startScript: (events) => startScript({ node, source }, events) });
+else serve({ disk: realDisk, exec, listen, startScript: (events) => startScript({ node, source }, events) });

@@ -7,6 +7,7 @@ import { under } from '../../files.ts';
 import { builtPath } from '../../paths.ts';
 import type { Connection } from '../channel.ts';
 import { Pool, sendStaged, type Backend } from '../pool.ts';
+import { installProgram, type Program } from '../program.ts';
 import { SandboxFileError, type Sandbox, type StagedFiles } from '../sandbox.ts';
 import { startContainer, VOLUME_PATH, type ContainerSpec } from './container.ts';
 import { engineOutage, type Engine } from './engine.ts';
@@ -28,14 +29,14 @@ export class DockerBackend implements Backend {
   readonly #janitor: ChildProcess;
   readonly #staged = new Map<string, Promise<string>>();
 
-  static async open(engine: Engine, image: Image, owner: string): Promise<DockerBackend> {
+  static async open(engine: Engine, image: Image, owner: string, program?: Program): Promise<DockerBackend> {
     const nodeImage = image.built ? image : await inspectImage(engine.docker, DEFAULT_IMAGE);
     if (nodeImage.state === 'missing') {
       throw new InputError(
         `Other images borrow Node from ${DEFAULT_IMAGE}. Build it with \`tackroom image build\`.`,
       );
     }
-    const backend = new DockerBackend(engine, image, nodeImage, owner);
+    const backend = new DockerBackend(engine, image, nodeImage, owner, program);
     try {
       const { volume, labels } = backend.#sandbox;
       await Promise.all([
@@ -43,18 +44,21 @@ export class DockerBackend implements Backend {
         engine.docker.createVolume({ Name: volume, Labels: labels }),
       ]);
       if (!image.built) await backend.#withKeeper((keeper) => run(keeper, INSTALL_RUNTIME));
+      if (program) await backend.#withKeeper((keeper) => installProgram(keeper, program));
       return backend;
     } catch (error) {
       await backend.close();
-      throw engineOutage(error);
+      throw error instanceof InputError ? error : engineOutage(error);
     }
   }
 
-  private constructor(engine: Engine, image: Image, nodeImage: Image, owner: string) {
+  private constructor(engine: Engine, image: Image, nodeImage: Image, owner: string, program?: Program) {
     const labels = newLabels(owner);
     this.#engine = engine;
     this.#provider = labels[LABEL.provider];
-    const shared = { labels, volume: `tackroom-${this.#provider}` };
+    // The engine makes a program's volume at its first use. It has no labels, so it outlasts the study.
+    const programVolume = program && `tackroom-program-${program.id}`;
+    const shared = { labels, volume: `tackroom-${this.#provider}`, programVolume };
     this.#sandbox = {
       ...shared,
       role: 'sandbox',

@@ -4,6 +4,7 @@ import { Duplex, PassThrough, Writable } from 'node:stream';
 import { MIB } from '../../../guest/protocol.ts';
 import { builtPath } from '../../paths.ts';
 import type { Connection } from '../channel.ts';
+import { PROGRAM_VOLUME } from '../program.ts';
 import { SandboxLostError, WORKSPACE } from '../sandbox.ts';
 import { engineOutage, statusOf, versionOf } from './engine.ts';
 
@@ -29,7 +30,8 @@ export interface ContainerSpec {
   node: string;
   labels: Record<string, string>;
   volume: string;
-  /** A keeper fills the volume, as root. No agent ever runs in one. */
+  programVolume: string | undefined;
+  /** A keeper fills the volumes, as root. No agent ever runs in one. */
   role: 'sandbox' | 'keeper';
 }
 
@@ -40,11 +42,18 @@ function createOptions({
   node,
   labels,
   volume,
+  programVolume,
   role,
 }: ContainerSpec): Docker.ContainerCreateOptions {
   guestSource ??= readFileSync(builtPath('guest.cjs'), 'utf8');
   const user = role === 'keeper' ? 0 : AGENT;
   const tmpfs = (mib: number): string => `rw,exec,nosuid,nodev,size=${mib}m,uid=${user},gid=${user}`;
+  const mount = (Source: string, Target: string): Docker.MountSettings => ({
+    Type: 'volume',
+    Source,
+    Target,
+    ReadOnly: role === 'sandbox',
+  });
   return {
     Image: imageId,
     Labels: labels,
@@ -74,7 +83,7 @@ function createOptions({
       SecurityOpt: ['no-new-privileges'],
       ReadonlyRootfs: true,
       Tmpfs: { [WORKSPACE]: tmpfs(WORKSPACE_MIB), '/tmp': tmpfs(TMP_MIB) },
-      Mounts: [{ Type: 'volume', Source: volume, Target: VOLUME_PATH, ReadOnly: role === 'sandbox' }],
+      Mounts: [mount(volume, VOLUME_PATH), ...(programVolume ? [mount(programVolume, PROGRAM_VOLUME)] : [])],
       Memory: MEMORY_MIB * MIB,
       MemorySwap: MEMORY_MIB * MIB,
       PidsLimit: PROCESSES,

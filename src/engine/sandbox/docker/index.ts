@@ -18,7 +18,10 @@ export async function pinDocker(
   return { type: 'docker', image: name, imageId: image.id, endpoint: engine.endpoint };
 }
 
-export async function openDocker(pin: DockerPin, { owner, warm }: ProviderOptions): Promise<SandboxProvider> {
+export async function openDocker(
+  pin: DockerPin,
+  { owner, warm, program }: ProviderOptions,
+): Promise<SandboxProvider> {
   const engine = await requireEngine();
   const image = await inspectImage(engine.docker, pin.imageId);
   if (image.state === 'missing') {
@@ -27,7 +30,7 @@ export async function openDocker(pin: DockerPin, { owner, warm }: ProviderOption
         `${engine.endpoint} does not have. Restore that image, or start a new study.`,
     );
   }
-  return new Pool(await DockerBackend.open(engine, image, owner), warm);
+  return new Pool(await DockerBackend.open(engine, image, owner, program), warm);
 }
 
 async function tryImage(engine: Engine, name: string, image: Image): Promise<void> {
