@@ -1,9 +1,22 @@
 // The studies that run behind the workbench, as its process and the shell see them.
 import type { Store } from '../engine/store/store.ts';
+import { progressOf } from '../engine/study/progress.ts';
+import { listStudies, type Study } from '../engine/study/studies.ts';
 import type { StudyProgress } from './activity.ts';
+import { isRunHere } from './runner.ts';
 
-/** Running and ended studies. Called at most twice a second; `fraction` matters only for running ones. */
-export const studyProgress: (store: Store) => StudyProgress[] = () => [];
+export { stopRunner as stopStudies } from './runner.ts';
 
-/** Stops the studies that this process runs, leaving them resumable. The store is closed afterwards. */
-export const stopStudies: (store: Store) => Promise<void> = () => Promise.resolve();
+function fractionOf(store: Store, study: Study): number {
+  const { rollouts, stages } = progressOf(store, study);
+  return (rollouts.done + stages.done) / Math.max(1, rollouts.total + stages.total);
+}
+
+/** Running and ended studies. `fraction` is worked out only for running ones. */
+export function studyProgress(store: Store): StudyProgress[] {
+  return listStudies(store).map((study) => {
+    const { id, name, status } = study;
+    const fraction = status === 'running' ? fractionOf(store, study) : 1;
+    return { id, name, status, fraction, owned: isRunHere(store, id) };
+  });
+}
