@@ -1,54 +1,83 @@
 import { under } from '../files.ts';
+import type { Harness } from '../harness/harness.pure.ts';
 import { inventory, SURFACES } from '../harness/surface.pure.ts';
 import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
+import { counted } from '../text.pure.ts';
 import type { Step } from '../trajectory/step.pure.ts';
+import { renderExperience } from './experience.ts';
 import type { Lesson } from './lesson.ts';
 
-const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+/** So that the first page of the index takes about 1,500 tokens at most, whatever the size of the library. */
+const FIRST_PAGE = 10;
+const LATER_PAGES = 40;
+const CUE_SHOWN = 400;
+
+/** One segment of a path on any platform. */
+export function slugOf(name: string): string {
+  const slug = name
+    .replace(/\s*[/\\]\s*/g, '__')
+    .replace(/[<>:"|?*\p{Cc}]|^\.|[. ]$|(?<=^(?:con|prn|aux|nul|com\d|lpt\d))$/giu, '_');
+  return Array.from(slug).slice(0, 60).join('') || 'unknown';
+}
 
 /** Each lesson's folder is named after its task, and after its id too where that is not enough. */
-function withFolders(lessons: readonly Lesson[]): [string, Lesson][] {
-  const folders = new Map<string, Lesson>();
-  for (const lesson of lessons) {
-    const slug = (lesson.task ?? lesson.id).replace(/[/\\]/g, '__');
-    folders.set(folders.has(slug) ? `${slug}-${lesson.id}` : slug, lesson);
-  }
-  return [...folders].sort(([a], [b]) => (a < b ? -1 : 1));
+export function withFolders(lessons: readonly Lesson[]): [string, Lesson][] {
+  const taken = new Set<string>();
+  return lessons.map((lesson) => {
+    const slug = slugOf(lesson.task ?? lesson.id);
+    const folder = taken.has(slug.toLowerCase()) ? `${slug}-${lesson.id}` : slug;
+    taken.add(folder.toLowerCase());
+    return [folder, lesson];
+  });
 }
 
-/** A library as a stage sees it: an index, and a folder for each lesson with its whole harness. */
+/** A folder for each lesson with its whole harness, and its entry for the index. */
+export function lessonFolders(
+  store: Store,
+  lessons: readonly Lesson[],
+): { entries: string[]; files: Map<string, string> } {
+  const trees = new Map<string, Harness>();
+  const files = new Map<string, string>();
+  const entries = withFolders(lessons).map(([folder, lesson]) => {
+    const harness = trees.get(lesson.harness) ?? readTextTree(store, lesson.harness);
+    trees.set(lesson.harness, harness);
+    const [root, components] = [`harnesses/${folder}`, inventory(SURFACES[lesson.surface], harness)];
+    files.set(
+      `${root}/EXPERIENCE.md`,
+      renderExperience({ ...lesson, title: lesson.task ?? lesson.id }, components),
+    );
+    for (const [path, text] of under(`${root}/harness`, harness)) files.set(path, text);
+
+    const cue = lesson.cue.replace(/\s+/g, ' ');
+    const shown = cue.length > CUE_SHOWN ? `${cue.slice(0, CUE_SHOWN).toWellFormed()}…` : cue;
+    return `## \`${root}/\`\n- harness: ${components}\n- why: \`${root}/EXPERIENCE.md\`\n- cue: ${shown}`;
+  });
+  return { entries, files };
+}
+
+export function indexPage(domain: string, introduction: string, entries: readonly string[]): string {
+  return `${[`# Library — ${domain}`, introduction, ...entries].join('\n\n')}\n`;
+}
+
+/** A library as a stage sees it. The index keeps the order given, and runs on in further files if it is long. */
 export function libraryFiles(store: Store, domain: string, lessons: readonly Lesson[]): Map<string, string> {
   if (lessons.length === 0) return new Map();
-  const index = [
-    `# Library — ${domain}`,
-    'Lessons from earlier tasks. Open the EXPERIENCE.md of any whose cue fits.',
-  ];
-  const files = new Map<string, string>();
-
-  for (const [folder, lesson] of withFolders(lessons)) {
-    const harness = readTextTree(store, lesson.harness);
-    const components = inventory(SURFACES[lesson.surface], harness);
-    index.push(
-      `## \`harnesses/${folder}/\``,
-      `- harness: ${components}\n- why: ${oneLine(lesson.why)}\n- cue: ${oneLine(lesson.cue)}`,
+  const { entries, files } = lessonFolders(store, lessons);
+  for (let [page, from] = [1, 0]; from < entries.length; page++) {
+    const to = from + (page === 1 ? FIRST_PAGE : LATER_PAGES);
+    const more =
+      to < entries.length
+        ? ` ${counted(entries.length - to, 'more lesson')} follow in index/${page + 1}.md.`
+        : '';
+    const introduction = `Lessons from earlier tasks, most relevant first. Open the EXPERIENCE.md of any whose cue fits.${more}`;
+    files.set(
+      page === 1 ? 'INDEX.md' : `index/${page}.md`,
+      indexPage(domain, introduction, entries.slice(from, to)),
     );
-    files.set(`harnesses/${folder}/EXPERIENCE.md`, experienceOf(lesson, components));
-    for (const [path, text] of under(`harnesses/${folder}/harness`, harness)) files.set(path, text);
+    from = to;
   }
-  return files.set('INDEX.md', `${index.join('\n\n')}\n`);
-}
-
-function experienceOf(lesson: Lesson, components: string): string {
-  const keys = ['cue', 'lesson', 'evidence', 'confidence'] as const;
-  const sections = [
-    `# ${lesson.task ?? lesson.id}`,
-    `- adopted: \`${lesson.adopted ?? ''}\`\n- components: ${components}`,
-    lesson.why && `## Why this was chosen\n\n${lesson.why}`,
-    lesson.edits && `## What each edit did\n\n${lesson.edits}`,
-    `## Transferable lesson\n\n${keys.map((key) => `- **${key}**: ${lesson[key]}`).join('\n')}`,
-  ];
-  return `${sections.filter(Boolean).join('\n\n')}\n`;
+  return files;
 }
 
 /** A lesson was read if a call that worked named its folder or printed its advice. The index alone does not count. */

@@ -1,72 +1,72 @@
-import { resolveId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
-import type { Lesson } from './lesson.ts';
+import { readTextTree } from '../store/trees.ts';
+import { traceParts } from './carriers.ts';
+import { admit, applyChange } from './enforce.ts';
+import { type Lesson, type LessonText, wordingOf } from './lesson.ts';
+import { addLibrary } from './libraries.ts';
+import { partsOf } from './passage-index.ts';
+import { CURRENT, lessonById, selectLessons } from './rows.ts';
+import { insertLesson, insertVersion, type Origin } from './versions.ts';
 
-export interface NewLesson extends Omit<Lesson, 'versionId' | 'state'> {
-  run: number;
-  taskHash: string;
+export { findLesson } from './rows.ts';
+
+export interface NewLesson extends LessonText, Origin {
+  why: string;
+  /** The id of the adopted tree. */
+  harness: string;
 }
 
-export function addLibrary(store: Store, name: string, named: boolean): void {
-  store.run(
-    'INSERT OR IGNORE INTO libraries (name, named, created_at) VALUES (?, ?, ?)',
-    ...[name, Number(named), Date.now()],
-  );
-}
+const SCREEN = { kind: 'screen', reason: 'It arrived with a copy of something retired.' } as const;
 
+/** Adds what a reflector wrote. A task that began before a retirement may bring a copy, which is taken out. */
 export function addLesson(store: Store, lesson: NewLesson): void {
-  const row = { ...lesson, scripted: Number(lesson.scripted), now: Date.now() };
-  store.write(() => {
+  applyChange(store, SCREEN, (change) => {
     addLibrary(store, lesson.library, false);
-    store.run(
-      `INSERT INTO lessons (id, library, domain, surface, base_harness, task, task_hash, run, adopted, scripted,
-         created_at, joined_at)
-       VALUES (@id, @library, @domain, @surface, @baseHarness, @task, @taskHash, @run, @adopted, @scripted, @now, @now)`,
-      row,
-    );
-    store.run(
-      `INSERT INTO lesson_versions (lesson, version, cue, advice, evidence, confidence, edits, why, harness, created_at)
-       VALUES (@id, 1, @cue, @lesson, @evidence, @confidence, @edits, @why, @harness, @now)`,
-      row,
-    );
+    insertLesson(store, lesson);
+    insertVersion(store, lesson.id, { ...wordingOf(lesson), files: readTextTree(store, lesson.harness) });
+    if (lesson.run) recordParents(store, lesson.id, lesson.run);
+    admit(change, [lesson.id]);
   });
 }
 
-/** Moves the lessons of one arm and seed into a named library. */
+/** Each part is put down to a lesson on offer that holds it: one that was read if possible, and then the latest. */
+function recordParents(store: Store, id: string, run: number): void {
+  if (!store.get('SELECT 1 FROM offers WHERE run = ?', run)) return;
+  for (const copies of traceParts(store, partsOf(store, lessonById(store, id).versionId)).values()) {
+    store.run(
+      `INSERT OR IGNORE INTO lesson_parents (lesson, parent)
+       SELECT @id, v.lesson FROM holdings h JOIN offers o ON o.version = h.version AND o.run = @run
+       JOIN lesson_versions v ON v.id = h.version WHERE h.passage IN (SELECT value FROM json_each(@copies))
+       ORDER BY EXISTS (SELECT 1 FROM reads JOIN run_jobs USING (job) WHERE version = v.id AND run = @run) DESC, v.id DESC
+       LIMIT 1`,
+      { id, run, copies: JSON.stringify(copies.map((copy) => copy.id)) },
+    );
+  }
+}
+
+/** Moves the lessons of one arm and seed into a named library. If that is frozen, they stay where they are. */
 export function joinLibrary(store: Store, from: string, to: string): void {
-  store.write(() => {
+  applyChange(store, SCREEN, (change) => {
     addLibrary(store, to, true);
-    store.run('UPDATE lessons SET library = ?, joined_at = ? WHERE library = ?', to, Date.now(), from);
-    store.run('DELETE FROM libraries WHERE name = ?', from);
+    if (store.get('SELECT 1 FROM libraries WHERE name = ? AND frozen', to)) return;
+    const moved = store.all<{ id: string }>(
+      'UPDATE lessons SET library = ?, joined_at = ? WHERE library = ? RETURNING id',
+      ...[to, Date.now(), from],
+    );
+    store.run('UPDATE libraries SET withdrawn = 1 WHERE name = ?', from);
+    admit(
+      change,
+      moved.map(({ id }) => id),
+    );
   });
 }
 
-/** `where` may name `l` (the lesson) and `v` (a version of it). Oldest first. */
-export function selectLessons(store: Store, where: string, ...params: unknown[]): Lesson[] {
-  return store
-    .all<Omit<Lesson, 'scripted'> & { scripted: number }>(
-      `SELECT l.id, v.id AS versionId, l.library, l.domain, l.state, v.cue, v.advice AS lesson, v.evidence,
-         v.confidence, v.edits, l.task, l.adopted, v.why, l.surface, v.harness, l.base_harness AS baseHarness, l.scripted
-       FROM lessons l JOIN lesson_versions v ON v.lesson = l.id
-       WHERE ${where} ORDER BY l.rowid`,
-      ...params,
-    )
-    .map((row) => ({ ...row, scripted: row.scripted === 1 }));
-}
-
+/** Oldest first. */
 export function listLessons(store: Store, filter: { library?: string; domain?: string } = {}): Lesson[] {
   return selectLessons(
     store,
-    'v.version = l.version AND l.library = coalesce(?, l.library) AND l.domain = coalesce(?, l.domain)',
+    `${CURRENT} AND l.library = coalesce(?, l.library) AND l.domain = coalesce(?, l.domain)`,
     filter.library,
     filter.domain,
   );
-}
-
-export function findLesson(store: Store, typed: string): Lesson {
-  const remedy = '`tackroom library list` shows them.';
-  const id = resolveId(store, { table: 'lessons', noun: 'lesson', remedy }, typed);
-  const [lesson] = selectLessons(store, 'v.version = l.version AND l.id = ?', id);
-  if (!lesson) throw new Error(`The lesson ${id} has no version`);
-  return lesson;
 }

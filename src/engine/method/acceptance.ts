@@ -1,14 +1,15 @@
 import { type Harness, sameHarness } from '../harness/harness.pure.ts';
 import { harnessFrom } from '../harness/normalize.ts';
 import { pinProblems } from '../harness/pins.pure.ts';
-import { formatProblem, type Problem } from '../harness/problem.pure.ts';
+import { formatProblem } from '../harness/problem.pure.ts';
 import { proveLoads } from '../harness/prove.ts';
 import { SURFACES } from '../harness/surface.pure.ts';
 import { taskValues, type TaskValues, valueProblems } from '../harness/task-values.ts';
 import { autotrigger } from '../harness/triggers.pure.ts';
 import { validate } from '../harness/validate.pure.ts';
+import { refuseRetired } from '../library/refusals.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { readTree } from '../store/trees.ts';
+import { readTextTree, readTree } from '../store/trees.ts';
 import { extractAll, type Observed } from './observe.ts';
 import { rejected, type Verdict } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
@@ -33,7 +34,7 @@ export async function acceptEdit(
   sandbox: Sandbox,
   proposal: Proposal,
 ): Promise<Verdict<Accepted>> {
-  const { executor, pinned } = run.study;
+  const { store, baseHarness, executor, pinned } = run.study;
   const { original, observed, lastRound } = proposal;
   const surface = SURFACES[executor.surface];
   const notes = (/<notes>([^]*?)<\/notes>/.exec(proposal.notes)?.[1] ?? proposal.notes).trim();
@@ -51,16 +52,17 @@ export async function acceptEdit(
   const harness = autotrigger(surface, read.harness, pinned);
   if (sameHarness(harness, original)) return { value: { harness, notes, flagged: [] } };
 
-  const invalid: Problem[] = [
+  const invalid = [
     ...pinProblems(pinned, original, harness),
     ...validate(surface, harness),
     ...(await proveLoads(surface, harness, sandbox, original)),
-  ];
-  const flagged = valueProblems(await valuesOf(run, observed), original, harness);
-  if (invalid.length || (flagged.length && !lastRound)) {
-    return { rejection: { problems: [...invalid, ...flagged].map(formatProblem), harness } };
+  ].map(formatProblem);
+  const retired = refuseRetired(store, run.id, readTextTree(store, baseHarness), harness);
+  const flagged = valueProblems(await valuesOf(run, observed), original, harness).map(formatProblem);
+  if (retired.length || invalid.length || (flagged.length && !lastRound)) {
+    return { rejection: { problems: [...retired, ...invalid, ...flagged], harness } };
   }
-  return { value: { harness, notes, flagged: flagged.map(formatProblem) } };
+  return { value: { harness, notes, flagged } };
 }
 
 /** The values that are particular to this task: those in its inputs, and in what was delivered for it. */

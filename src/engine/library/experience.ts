@@ -1,0 +1,64 @@
+import { type Wording, wordingOf } from './lesson.ts';
+
+/** What an EXPERIENCE.md says. */
+export interface Experience extends Wording {
+  /** The task, or the lesson's id if it had none. */
+  title: string;
+  adopted: string | null;
+}
+
+const BULLETS = {
+  cue: 'cue',
+  lesson: 'lesson',
+  evidence: 'evidence',
+  confidence: 'confidence',
+  applies: 'applies when',
+  distrust: 'distrust when',
+} as const;
+
+const [WHY, EDITS, LESSON] = ['## Why this was chosen', '## What each edit did', '## Transferable lesson'];
+
+export function renderExperience(experience: Experience, components: string): string {
+  const bullets = Object.entries(BULLETS).flatMap(([field, label]) => {
+    const text = experience[field as keyof typeof BULLETS];
+    return text || field === 'evidence' ? `- **${label}**: ${text}` : [];
+  });
+  const sections = [
+    `# ${experience.title}`,
+    `- adopted: \`${experience.adopted ?? ''}\`\n- components: ${components}`,
+    experience.why && `${WHY}\n${experience.why}`,
+    experience.edits && `${EDITS}\n${experience.edits}`,
+    `${LESSON}\n${bullets.join('\n')}`,
+  ];
+  return `${sections.filter(Boolean).join('\n\n')}\n`;
+}
+
+const BULLET = new RegExp(String.raw`^[-*] +\*\*(${Object.values(BULLETS).join('|')}):?\*\*:?`, 'gim');
+
+/** Null if it has no cue or no advice. Bodies are a model's text, so only the known headings divide them. */
+export function parseExperience(file: string): Experience | null {
+  const text = file.replace(/\r\n?/g, '\n');
+  const split = (whole: string, heading: string, at: 0 | -1): [string, string] => {
+    const match = [...whole.matchAll(new RegExp(`^${heading}[ \\t]*$`, 'gim'))].at(at);
+    return match
+      ? [whole.slice(0, match.index), whole.slice(match.index + match[0].length).trim()]
+      : [whole, ''];
+  };
+  const [beforeLesson, lesson] = split(text, LESSON, -1);
+  const [beforeEdits, edits] = split(beforeLesson, EDITS, 0);
+  const [head, why] = split(beforeEdits, WHY, 0);
+
+  const pieces = lesson.split(BULLET);
+  const said = (label: string): string => {
+    const at = pieces.findIndex((piece, index) => index % 2 === 1 && piece.toLowerCase() === label);
+    return at < 0 ? '' : (pieces[at + 1] ?? '').trim();
+  };
+  const bullets = Object.fromEntries(Object.entries(BULLETS).map(([field, label]) => [field, said(label)]));
+  const wording = wordingOf({ ...bullets, why, edits });
+  if (!wording.cue || !wording.lesson) return null;
+  return {
+    ...wording,
+    title: /^\s*# (.*)/.exec(head)?.[1]?.trim() ?? '',
+    adopted: /^[-*] +adopted: `([^`]+)`/im.exec(head)?.[1] ?? null,
+  };
+}
