@@ -35,7 +35,7 @@ test('a stream is put together across any split, with calls that share an index 
     for (const byte of stream) response.write(Buffer.of(byte));
     response.end();
   });
-  expect(reply).toEqual({
+  expect(reply).toMatchObject({
     content: 'né 日本',
     reasoning: 'Hm',
     calls: ['a', 'b'].map((path) => ({ id: '', name: 'read', args: `{"path":"${path}"}` })),

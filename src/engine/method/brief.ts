@@ -11,6 +11,7 @@ const QUOTE_LENGTH = 120;
  */
 export function contrastBrief(rollouts: readonly Observed[], inputs: readonly string[]): string {
   const [first] = rollouts;
+  if (!first) return 'There are no runs to compare.';
   return rollouts
     .map((rollout) => {
       const calls = callsOf(rollout);
@@ -20,9 +21,7 @@ export function contrastBrief(rollouts: readonly Observed[], inputs: readonly st
         ...unopened(calls, inputs),
         ...unchecked(calls, rollout),
         ...fired(rollout),
-        ...(first && first !== rollout
-          ? [...divergence(first, rollout), ...disagreements(first, rollout)]
-          : []),
+        ...(first !== rollout ? [...divergence(first, rollout), ...disagreements(first, rollout)] : []),
       ];
       return [headline(rollout, calls), ...findings.map((finding) => `- ${finding}`)].join('\n');
     })

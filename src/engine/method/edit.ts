@@ -12,7 +12,7 @@ import { acceptEdit } from './acceptance.ts';
 import { jobOf } from './attempt.ts';
 import { contrastBrief } from './brief.ts';
 import { listing, poolFiles, rolloutFiles } from './evidence.ts';
-import { observe } from './observe.ts';
+import { observeAll } from './observe.ts';
 import { type Rollout, rollOut } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
@@ -40,6 +40,9 @@ export interface Candidate {
   rollout: Rollout;
 }
 
+/** An edit, with its rollout if it was tried. */
+export type PoolEntry = Pick<Candidate, 'edit'> & Partial<Candidate>;
+
 export interface EditRequest {
   kind: 'propose' | 'compose';
   label: string;
@@ -48,31 +51,35 @@ export interface EditRequest {
   /** The harness to edit. */
   from: string;
   bases: readonly Rollout[];
-  pool: readonly Candidate[];
+  pool: readonly PoolEntry[];
   lessons: readonly Lesson[];
 }
 
 /** Runs an editing stage, then rolls its harness out, changed or not. */
 export async function editAndProbe(run: TaskRun, request: EditRequest): Promise<Candidate> {
+  const made = await edit(run, request);
+  return { edit: made, rollout: await rollOut(run, made.label, made.harness) };
+}
+
+/** Runs an editing stage. */
+export async function edit(run: TaskRun, request: EditRequest): Promise<Edit> {
   const { kind, label, from, bases, pool, lessons } = request;
   const sees = [
-    [...bases, ...pool.flatMap(({ edit, rollout }) => [edit, rollout])].map(({ id }) => id),
+    [...bases, ...pool.flatMap(({ edit, rollout }) => (rollout ? [edit, rollout] : [edit]))].map(
+      ({ id }) => id,
+    ),
     lessons.map(({ versionId }) => versionId),
   ];
   const spec = jobOf(run, { kind, label }, { harness: from, sees });
   const { id, result, output } = await run.study.jobs.run(spec, (job) => editHarness(run, job, request));
-  return { edit: { ...result, id, label, harness: output }, rollout: await rollOut(run, label, output) };
+  return { ...result, id, label, harness: output };
 }
 
 async function editHarness(run: TaskRun, job: string, request: EditRequest): Promise<Done<EditResult>> {
   const { store, prompts, executor, pinned } = run.study;
   const surface = SURFACES[executor.surface];
   const original = readTextTree(store, request.from);
-  const bases = await Promise.all(request.bases.map((rollout) => observe(store, rollout)));
-  const pool = await Promise.all(
-    request.pool.map(async ({ edit, rollout }) => ({ edit, rollout: await observe(store, rollout) })),
-  );
-  const observed = [...bases, ...pool.map(({ rollout }) => rollout)];
+  const { bases, pool, observed } = await observeAll(store, request.bases, request.pool);
 
   const inputs = listTree(store, run.task.inputs).map(({ path }) => path);
   const shown = new Map([

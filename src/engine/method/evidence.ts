@@ -5,8 +5,7 @@ import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
 import { clip, listed } from '../text.pure.ts';
 import { renderTrajectory } from '../trajectory/render.ts';
-import type { Candidate, Edit } from './edit.ts';
-import type { Extract, Observed } from './observe.ts';
+import type { Extract, Observed, ObservedEntry } from './observe.ts';
 
 const EXTRACT_LIMIT = 200_000;
 const MOST_IMAGES = 8;
@@ -47,33 +46,31 @@ export function produced(extracts: readonly Extract[]): string {
 }
 
 /** `pool/` and `decisions/`. Each diff is against `parent`. */
-export function poolFiles(
-  store: Store,
-  parent: Harness,
-  pool: readonly (Candidate & { rollout: Observed })[],
-): Files {
+export function poolFiles(store: Store, parent: Harness, pool: readonly ObservedEntry[]): Files {
   return textFiles(
     pool.flatMap(({ edit, rollout }) => {
       const harness = readTextTree(store, edit.harness);
-      const entry = new Map([
-        ...under('harness', harness),
-        ['harness.diff', unifiedDiff(parent, harness)],
-        ['rollout.md', renderTrajectory(rollout.steps)],
-        ['produced.md', produced(rollout.extracts)],
-      ]);
+      const entry = new Map([...under('harness', harness), ['harness.diff', unifiedDiff(parent, harness)]]);
+      if (rollout) {
+        entry
+          .set('rollout.md', renderTrajectory(rollout.steps))
+          .set('produced.md', produced(rollout.extracts));
+      }
       return [
         ...under(`pool/${edit.label}`, entry),
-        [`decisions/${edit.label}.md`, decisionOf(edit)] as const,
+        [`decisions/${edit.label}.md`, decisionOf({ edit, rollout })] as const,
       ];
     }),
   );
 }
 
-function decisionOf({ outcome, notes, error, flagged }: Edit): string {
+export function decisionOf({ edit, rollout }: ObservedEntry): string {
+  const { outcome, notes, error, flagged } = edit;
   if (outcome === 'fell-back')
     return `This stage made no valid edit, so its harness is unchanged: ${error ?? ''}\n`;
   const remarks = [
     outcome === 'kept' && 'This stage left the harness unchanged.',
+    !rollout && 'This harness was not tried.',
     flagged.length > 0 &&
       `It holds values from this task, which must not be carried over:\n${flagged.join('\n')}`,
   ];

@@ -4,6 +4,7 @@ import { readTree } from '../store/trees.ts';
 import { documentText, readDocument } from '../tasks/documents.ts';
 import type { Step } from '../trajectory/step.pure.ts';
 import { readSteps } from '../trajectory/steps.ts';
+import type { Edit, PoolEntry } from './edit.ts';
 import type { Rollout } from './rollout.ts';
 
 /** A file as a stage reads it. */
@@ -32,4 +33,22 @@ export async function extractAll(files: Files): Promise<Extract[]> {
 export async function observe(store: Store, rollout: Rollout): Promise<Observed> {
   const extracts = await extractAll(readTree(store, rollout.deliverables));
   return { ...rollout, steps: readSteps(store, rollout.trajectory), extracts };
+}
+
+export interface ObservedEntry {
+  edit: Edit;
+  rollout?: Observed;
+}
+
+/** Base rollouts and a pool of edits. `observed` is every rollout among them. */
+export async function observeAll(
+  store: Store,
+  rollouts: readonly Rollout[],
+  entries: readonly PoolEntry[],
+): Promise<{ bases: Observed[]; pool: ObservedEntry[]; observed: Observed[] }> {
+  const bases = await Promise.all(rollouts.map((rollout) => observe(store, rollout)));
+  const pool = await Promise.all(
+    entries.map(async ({ edit, rollout }) => ({ edit, rollout: rollout && (await observe(store, rollout)) })),
+  );
+  return { bases, pool, observed: [...bases, ...pool.flatMap(({ rollout }) => rollout ?? [])] };
 }

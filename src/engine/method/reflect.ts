@@ -12,9 +12,9 @@ import { valuesOf } from './acceptance.ts';
 import type { Adoption } from './arm.ts';
 import { jobOf } from './attempt.ts';
 import { contrastBrief } from './brief.ts';
-import type { Candidate } from './edit.ts';
+import type { PoolEntry } from './edit.ts';
 import { listing, poolFiles, rolloutFiles } from './evidence.ts';
-import { observe } from './observe.ts';
+import { observeAll } from './observe.ts';
 import type { Rollout } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import { type TaskRun, taskHash } from './task-run.ts';
@@ -29,9 +29,11 @@ export interface ReflectionResult {
 
 export interface History {
   bases: readonly Rollout[];
-  candidates: readonly Candidate[];
-  finals: readonly Candidate[];
+  candidates: readonly PoolEntry[];
+  finals: readonly PoolEntry[];
   adoption: Adoption;
+  /** The prompt to use in place of `stage/reflect`. */
+  prompt?: string;
 }
 
 const filled = z.string().trim().min(1).max(4000);
@@ -55,7 +57,10 @@ export async function reflect(run: TaskRun, history: History): Promise<void> {
   const { bases, candidates, adoption } = history;
   const adopted =
     candidates.find(({ edit }) => edit.label === adoption.label)?.edit.harness ?? run.study.baseHarness;
-  const sees = [[...bases, ...candidates.map(({ rollout }) => rollout)].map(({ id }) => id), adoption];
+  const sees = [
+    [...bases, ...candidates.map(({ edit, rollout }) => rollout ?? edit)].map(({ id }) => id),
+    adoption,
+  ];
   const spec = jobOf(run, { kind: 'reflect', label: 'reflect' }, { harness: adopted, sees });
   await run.study.jobs.run(spec, (job) => drawLesson(run, job, adopted, history));
 }
@@ -70,11 +75,7 @@ async function drawLesson(
   const { task } = run;
   const { label, reason } = history.adoption;
   const [base, harness] = [readTextTree(store, baseHarness), readTextTree(store, adopted)];
-  const bases = await Promise.all(history.bases.map((rollout) => observe(store, rollout)));
-  const pool = await Promise.all(
-    history.candidates.map(async ({ edit, rollout }) => ({ edit, rollout: await observe(store, rollout) })),
-  );
-  const observed = [...bases, ...pool.map(({ rollout }) => rollout)];
+  const { pool, observed } = await observeAll(store, history.bases, history.candidates);
   const values = await valuesOf(run, observed);
 
   const adoption = { chosen_label: label, finals: history.finals.map(({ edit }) => edit.label), reason };
@@ -89,7 +90,7 @@ async function drawLesson(
     ...poolFiles(store, base, pool),
   ]);
   const inputs = listTree(store, task.inputs).map(({ path }) => path);
-  const prompt = prompts.render('stage/reflect', {
+  const prompt = prompts.render(history.prompt ?? 'stage/reflect', {
     domain: task.domain,
     adopted: label,
     listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`)]),

@@ -31,7 +31,7 @@ export async function select(
   finals: readonly Rollout[],
   bases: readonly Rollout[],
 ): Promise<Adoption> {
-  const { store, jobs } = run.study;
+  const { store } = run.study;
   const usable = (rollouts: readonly Rollout[]): Rollout[] =>
     rollouts.filter((rollout) => hasContent(store, rollout));
   const pool = usable(finals);
@@ -44,24 +44,37 @@ export async function select(
   if (!first) return fallBack('No final delivered anything.');
   if (!second) return { label: first.label, by: 'only', reason: 'It was the only final that delivered.' };
 
-  const spec = jobOf(run, { kind: 'select', label: 'select' }, { sees: pool.map(({ id }) => id) });
-  const { chosen, why } = (await jobs.run(spec, (job) => chooseBlind(run, job, pool))).result;
+  const { chosen, why } = await choose(run, pool, { label: 'select' });
   return chosen === null
     ? fallBack(`Selection failed: ${why}`)
     : { label: chosen, by: 'selector', reason: why };
 }
 
-function hasContent(store: Store, { deliverables }: Rollout): boolean {
+/** The blind selection alone. `reversed` presents the shuffled order backwards. */
+export async function choose(
+  run: TaskRun,
+  pool: readonly Rollout[],
+  { label, reversed = false }: { label: string; reversed?: boolean },
+): Promise<SelectionResult> {
+  const spec = jobOf(run, { kind: 'select', label }, { sees: [pool.map(({ id }) => id), reversed] });
+  return (await run.study.jobs.run(spec, (job) => chooseBlind(run, job, pool, reversed))).result;
+}
+
+export function hasContent(store: Store, { deliverables }: Rollout): boolean {
   const isSpace = (byte: number): boolean => byte <= 0x20;
   return listTree(store, deliverables).some(({ blob }) => !readBlob(store, blob).every(isSpace));
 }
 
 /** The same shuffle as the reference release, so that a label's place says nothing and yet can be reproduced. */
-export function blindIds<T extends { label: string }>(items: readonly T[], seed: string): Map<string, T> {
+export function blindIds<T extends { label: string }>(
+  items: readonly T[],
+  seed: string,
+  reversed = false,
+): Map<string, T> {
   const digest = createHash('sha1').update(seed).digest('hex');
   const sorted = items.toSorted((a, b) => (a.label < b.label ? -1 : 1));
   const shuffled = seededRandom(BigInt(`0x${digest.slice(0, 12)}`)).shuffle(sorted);
-  return new Map(shuffled.map((item, index) => [letters(index), item]));
+  return new Map((reversed ? shuffled.toReversed() : shuffled).map((item, index) => [letters(index), item]));
 }
 
 /** A to Z, then AA onward. */
@@ -73,10 +86,11 @@ async function chooseBlind(
   run: TaskRun,
   job: string,
   pool: readonly Rollout[],
+  reversed: boolean,
 ): Promise<Done<SelectionResult>> {
   const { store, prompts } = run.study;
   const { task, arm } = run;
-  const byId = blindIds(pool, `${task.id}|${arm.k}|${arm.mode === 'parallel' ? 'agg' : 'seq'}`);
+  const byId = blindIds(pool, `${task.id}|${arm.k}|${arm.mode === 'parallel' ? 'agg' : 'seq'}`, reversed);
   const ids = [...byId.keys()].join(', ');
 
   const evidence = new Map(textFiles([['task.md', readText(store, task.prompt)]]));
@@ -94,7 +108,7 @@ async function chooseBlind(
     evidence,
     round() {
       let choice: { chosen: string; why: string } | undefined;
-      const choose = defineTool({
+      const tool = defineTool({
         name: 'choose',
         description: 'Name the best candidate. This ends your work.',
         args: z.object({ id: z.string().describe(`One of ${ids}`), why: z.string() }),
@@ -108,7 +122,7 @@ async function chooseBlind(
       return {
         files: evidence,
         prompt,
-        tools: [choose],
+        tools: [tool],
         judge: ({ how, text }) =>
           choice
             ? { value: choice }

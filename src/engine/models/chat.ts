@@ -5,9 +5,19 @@ export interface ToolCall {
   args: string;
 }
 
+/** Null unless they are a JSON object. */
+export function parseArguments(args: string): Record<string, unknown> | null {
+  try {
+    const parsed: unknown = JSON.parse(args || '{}');
+    return typeof parsed === 'object' && parsed !== null && !Array.isArray(parsed) ? { ...parsed } : null;
+  } catch {
+    return null;
+  }
+}
+
 export type Message =
   | { role: 'system' | 'user'; content: string }
-  | { role: 'assistant'; content: string; reasoning: string; calls: ToolCall[] }
+  | { role: 'assistant'; content: string; reasoning: string; calls: ToolCall[]; carried?: unknown }
   | { role: 'tool'; content: string; callId: string; name: string };
 
 export interface ToolDeclaration {
@@ -20,6 +30,8 @@ export interface ToolDeclaration {
 export interface ChatRequest {
   messages: readonly Message[];
   tools: readonly ToolDeclaration[];
+  /** JSON Schema that the reply's text is held to, where the server can do that. */
+  schema?: Record<string, unknown>;
 }
 
 /** Token counts as the server gave them. `input` includes `cached`. */
@@ -37,7 +49,37 @@ export interface Reply {
   cutOff: boolean;
   /** Null when the server reported none. */
   usage: Usage | null;
+  /** The input tokens that went into a cache which charges for them. */
+  cacheWrites?: number;
+  /** As the server measured it. */
+  timing?: Timing;
+  /** What the provider needs to send this reply back as history, such as the signatures of its thoughts. */
+  carried?: unknown;
+  /** The text as the model wrote it, if calls were read out of it. */
+  written?: string;
+  /** How many of the calls came as text, although the server should have parsed them. */
+  recovered?: number;
+  /** The model began a call that could not be read. Its text is then no final answer. */
+  garbled?: boolean;
+  /** Says what was newly trimmed from the request to make it fit. */
+  trimmed?: string;
 }
+
+export interface Timing {
+  /** Loading the model, and waiting behind the server's other users. */
+  waitMs: number;
+  prefillMs: number;
+  generationMs: number;
+}
+
+export function emptyReply(): Reply {
+  return { content: '', reasoning: '', calls: [], cutOff: false, usage: null };
+}
+
+/** Word from a call that is under way. Each `generating` stands for about one token. */
+export type Sign =
+  | { phase: 'queued' | 'loading' | 'generating' }
+  | { phase: 'prefill'; prompt?: { done: number; cached: number; total: number } };
 
 export interface ChatOptions {
   signal: AbortSignal;
@@ -46,6 +88,33 @@ export interface ChatOptions {
    * never cut, since it may be an outage and must not use up an agent's time.
    */
   deadline: number;
+  /** In tokens, from the model's profile. */
+  context?: number | null;
+  maxOutput?: number | null;
+  onSign?(sign: Sign): void;
+}
+
+export interface ModelInfo {
+  id: string;
+  bytes?: number;
+  parameters?: number;
+  /** The most that the model can take, which may be more than its server gives it. */
+  context?: number;
+}
+
+/** What a server says of itself and of one model. Whatever it does not say is left out. */
+export interface Facts {
+  server?: string;
+  digest?: string;
+  parameters?: number;
+  /** The size that the model is loaded with. */
+  context?: number;
+  /** The size to ask for, where each request sets its own. */
+  wantedContext?: number;
+  loaded?: boolean;
+  tools?: boolean;
+  reasoning?: boolean;
+  warning?: string;
 }
 
 /** One server's wire protocol. */
@@ -55,7 +124,8 @@ export interface Provider {
    * and `RefusedError` when the server turns down this one conversation.
    */
   chat(model: string, request: ChatRequest, options: ChatOptions): Promise<Reply>;
-  listModels(signal: AbortSignal): Promise<string[]>;
+  listModels(signal: AbortSignal): Promise<ModelInfo[]>;
+  inspect(model: string, signal: AbortSignal): Promise<Facts>;
   close(): Promise<void>;
 }
 
@@ -63,3 +133,9 @@ export interface Provider {
 export class RefusedError extends Error {
   override readonly name = 'RefusedError';
 }
+
+/** The conversation does not fit the model's context. */
+export class OverflowError extends RefusedError {}
+
+/** The server could not parse what the model wrote. That is the model's doing, and no outage. */
+export class GarbledError extends RefusedError {}

@@ -1,6 +1,7 @@
-import { Agent, type Dispatcher, request } from 'undici';
+import { Agent, type Dispatcher, fetch, request } from 'undici';
+import type { z } from 'zod';
 import { InputError, messageOf, OutageError } from '../errors.ts';
-import { RefusedError } from './chat.ts';
+import { GarbledError, OverflowError, RefusedError } from './chat.ts';
 
 /** Prefill on a laptop can be silent for far longer than the five minutes that HTTP clients allow. */
 const SILENCE_LIMIT_MS = 60 * 60_000;
@@ -11,6 +12,27 @@ export interface Endpoint {
   name: string;
   url: string;
   key?: { variable: string; value: string };
+  /** In place of the key as a bearer token. */
+  headers?: Record<string, string>;
+}
+
+/** The server wants a key, or another one. */
+export class KeyError extends InputError {}
+
+/** Nothing listens at the address. */
+export class UnreachableError extends OutageError {}
+
+export interface Question {
+  /** After the endpoint's url, or a whole address on the same server. */
+  path: string;
+  /** Makes it a POST. */
+  body?: object;
+  signal: AbortSignal;
+}
+
+/** Where a server that speaks OpenAI's protocol under `/v1` keeps its own. */
+export function rootOf(url: string): string {
+  return url.replace(/(\/v1|\/api)?\/*$/, '');
 }
 
 export type Body = Dispatcher.ResponseData['body'];
@@ -25,44 +47,85 @@ export class Server {
 
   constructor(readonly endpoint: Endpoint) {}
 
-  /** Sends a GET, or a POST if there is a body, and hands a successful answer to `read`. */
-  async ask<T>(
-    { path, json, signal }: { path: string; json?: string; signal: AbortSignal },
-    read: (body: Body, contentType: string) => Promise<T>,
-  ): Promise<T> {
-    const { url, key } = this.endpoint;
-    try {
-      const { statusCode, headers, body } = await request(url.replace(/\/+$/, '') + path, {
-        method: json === undefined ? 'GET' : 'POST',
-        headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key.value}` }) },
-        body: json,
+  /** For a library that makes the request itself, but must wait as patiently. */
+  readonly fetch = ((url, init) =>
+    fetch(url, {
+      ...init,
+      dispatcher: this.#agent,
+    })) satisfies typeof fetch as unknown as typeof globalThis.fetch;
+
+  /** The start of a successful answer. Pass whatever this or the reading throws to `sort`. */
+  async open({ path, body: sent, signal }: Question): Promise<{ body: Body; contentType: string }> {
+    const { url, key, headers: auth = key && { authorization: `Bearer ${key.value}` } } = this.endpoint;
+    const { statusCode, headers, body } = await request(
+      URL.canParse(path) ? path : url.replace(/\/+$/, '') + path,
+      {
+        method: sent ? 'POST' : 'GET',
+        headers: { 'content-type': 'application/json', ...auth },
+        body: sent && JSON.stringify(sent),
         signal,
         dispatcher: this.#agent,
-      });
-      if (statusCode === 200) return await read(body, String(headers['content-type']));
-      throw this.failure(statusCode, await body.text(), String(headers['retry-after']));
+      },
+    );
+    if (statusCode !== 200) throw this.failure(statusCode, await body.text(), String(headers['retry-after']));
+    // Hanging up raises an error on the body, which nobody is then left to hear.
+    return { body: body.on('error', () => undefined), contentType: String(headers['content-type']) };
+  }
+
+  /** Hands a successful answer to `read`, and hangs up on whatever that leaves unread. */
+  async ask<T>(question: Question, read: (body: Body, contentType: string) => Promise<T>): Promise<T> {
+    try {
+      const { body, contentType } = await this.open(question);
+      return await read(body, contentType).finally(() => body.destroy());
     } catch (error) {
-      if (signal.aborted && !isTimeout(signal.reason)) throw signal.reason;
-      if ([InputError, OutageError, RefusedError].some((known) => error instanceof known)) throw error;
-      const cause = error instanceof AggregateError ? (error.errors[0] as unknown) : error;
-      throw new OutageError(`${this.#who} did not answer properly: ${this.#quote(messageOf(cause))}`);
+      throw this.sort(error, question.signal);
     }
+  }
+
+  json<T>(question: Question, schema: z.ZodType<T>): Promise<T> {
+    return this.ask(question, async (body) => schema.parse(await body.json()));
+  }
+
+  /** For what a server need not answer. */
+  async jsonIfAny<T>(question: Question, schema: z.ZodType<T>): Promise<T | undefined> {
+    try {
+      return await this.json(question, schema);
+    } catch (error) {
+      if (error instanceof UnreachableError || !isSorted(error)) throw error;
+      return undefined;
+    }
+  }
+
+  /** What to throw for anything that went wrong in a request. */
+  sort(error: unknown, signal: AbortSignal): unknown {
+    if (signal.aborted && !isTimeout(signal.reason)) return signal.reason;
+    if (isSorted(error)) return error;
+    const why = this.#quote(messageOf(rootCause(error)));
+    if (/ECONNREFUSED|ENOTFOUND/.test(why))
+      return new UnreachableError(`${this.#who} cannot be reached: ${why}`);
+    return new OutageError(`${this.#who} did not answer properly: ${why}`);
   }
 
   failure(status: number, body: string, retryAfter = ''): Error {
     const said = `${this.#who} answered ${status}: ${this.#quote(body)}`;
     const { key } = this.endpoint;
-    if (status === 401 || status === 403) {
+    if (status === 401 || status === 403 || (status === 400 && BAD_KEY.test(body))) {
       const remedy = key
         ? `Check the key in ${key.variable}.`
         : 'Name the variable that holds its key in keyEnv.';
-      return new InputError(`${said}. ${remedy}`);
+      return new KeyError(`${said}. ${remedy}`);
     }
-    if (status === 413 || (status !== 429 && OVERFLOW.test(body))) return new RefusedError(said);
+    if (status === 413 || (status !== 429 && OVERFLOW.test(body))) return new OverflowError(said);
+    if (status >= 500 && GARBLED.test(body)) return new GarbledError(said);
+    if (TEMPLATE.test(body)) {
+      return new InputError(
+        `${said}. The model's template cannot take this. Give its provider tools: prompted and roles: folded.`,
+      );
+    }
     if (status >= 500 || status === 408 || status === 429) {
       return new OutageError(said, { retryAfterMs: delayIn(retryAfter) });
     }
-    return new InputError(`${said}. Check the provider's url (it usually ends in /v1) and the model's name.`);
+    return new InputError(`${said}. Check the model's name and the provider's url.`);
   }
 
   close(): Promise<void> {
@@ -80,7 +143,22 @@ export class Server {
   }
 }
 
-const OVERFLOW = /context[ _](length|size|window)|(prompt|input) is too long|too many tokens/i;
+const OVERFLOW =
+  /context[ _](length|size|window)|(prompt|input) is too long|too many tokens|input token count.*exceeds/i;
+/** Google answers a wrong key with 400. */
+const BAD_KEY = /API[ _]key[ _](not valid|invalid|expired)/i;
+const GARBLED = /(error parsing|failed to parse) (tool call|input)/i;
+const TEMPLATE = /roles must alternate|does not support tools|jinja|instruction is not enabled/i;
+
+function isSorted(error: unknown): boolean {
+  return [InputError, OutageError, RefusedError].some((known) => error instanceof known);
+}
+
+function rootCause(error: unknown): unknown {
+  const inner: unknown =
+    error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
+  return inner ? rootCause(inner) : error;
+}
 
 /** Retry-After holds seconds or a date. */
 function delayIn(retryAfter: string): number | undefined {

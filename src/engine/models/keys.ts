@@ -1,32 +1,62 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError } from '../errors.ts';
 import { textOf } from '../files.ts';
+import { keyVariableSchema } from './settings.ts';
 
 /** Looks up a key by the name of its variable. Keys are never stored, and never put in `process.env`. */
 export type Keys = (variable: string) => string;
 
-function readEnvFile(folder: string): NodeJS.Dict<string> {
+const KEY = /^[\x21-\x7e]+$/;
+
+function envText(folder: string): string {
   const file = join(folder, '.env');
   // A Python environment is often a folder of this name.
-  if (!existsSync(file) || !statSync(file).isFile()) return {};
-  return parseEnv(textOf(readFileSync(file)));
+  return existsSync(file) && statSync(file).isFile() ? textOf(readFileSync(file)) : '';
 }
 
 /** The environment comes first, then the `.env` file of each folder in turn. */
 export function keysFrom(folders: readonly string[]): Keys {
   return (variable) => {
-    const sources = [process.env, ...folders.map(readEnvFile)];
+    const sources = [process.env, ...folders.map((folder) => parseEnv(envText(folder)))];
     const key = sources.map((source) => source[variable]?.trim()).find(Boolean);
     if (!key) {
       throw new InputError(
-        `${variable} is not set. Export it, or add the line ${variable}=… to a .env file beside the study file.`,
+        `${variable} is not set. Export it, enter it in Settings, or add the line ${variable}=… to a .env file beside the study file.`,
       );
     }
-    if (!/^[\x21-\x7e]+$/.test(key)) {
+    if (!KEY.test(key)) {
       throw new InputError(`${variable} holds a space or a character that no key has. Copy the key again.`);
     }
     return key;
   };
+}
+
+/** Where a variable is set, if anywhere. The key itself is never given out. */
+export function keySource(dataDir: string, variable: string): 'environment' | 'file' | null {
+  const isSetIn = (source: NodeJS.Dict<string>): boolean =>
+    Object.hasOwn(source, variable) && Boolean(source[variable]?.trim());
+  if (isSetIn(process.env)) return 'environment';
+  return isSetIn(parseEnv(envText(dataDir))) ? 'file' : null;
+}
+
+/** Puts a key in the data folder's `.env`, which only its owner may read. Null removes it. */
+export function saveKey(dataDir: string, variable: string, typed: string | null): void {
+  if (!keyVariableSchema.safeParse(variable).success) {
+    throw new InputError('A key is kept under the name of a variable, such as GEMINI_API_KEY.');
+  }
+  const key = typed?.trim();
+  if (key !== undefined && (!KEY.test(key) || key.includes("'"))) {
+    throw new InputError('That holds a space or a character that no key has. Copy the key again.');
+  }
+  const assignment = new RegExp(`^\\s*(export\\s+)?${variable}\\s*=`);
+  const others = envText(dataDir)
+    .split(/\r?\n/)
+    .filter((line) => !assignment.test(line));
+  const text = [others.join('\n').trim(), key && `${variable}='${key}'`].filter(Boolean).join('\n');
+
+  const [file, draft] = [join(dataDir, '.env'), join(dataDir, `.env.${process.pid}`)];
+  writeFileSync(draft, `${text}\n`, { mode: 0o600 });
+  renameSync(draft, file);
 }

@@ -1,7 +1,18 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createParser } from 'eventsource-parser';
 import { z } from 'zod';
-import type { ChatOptions, ChatRequest, Message, Provider, Reply, ToolCall } from './chat.ts';
+import { OutageError } from '../errors.ts';
+import {
+  type ChatOptions,
+  type ChatRequest,
+  emptyReply,
+  type Message,
+  type Provider,
+  type Reply,
+  type ToolCall,
+} from './chat.ts';
 import { type Body, type Endpoint, Server } from './http.ts';
+import { inspectCompatible, listCompatible } from './openai-facts.ts';
 import type { ServerSettings } from './settings.ts';
 
 const callDeltaSchema = z.object({
@@ -37,41 +48,73 @@ const chunkSchema = z.object({
     .nullish()
     .catch(null),
   error: z.unknown().optional(),
+  // These two are llama.cpp's.
+  timings: z
+    .object({ cache_n: z.int().optional(), prompt_ms: z.number(), predicted_ms: z.number() })
+    .nullish()
+    .catch(null),
+  prompt_progress: z.object({ total: z.int(), cache: z.int(), processed: z.int() }).nullish().catch(null),
 });
 
-const modelsSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
+const LOADING_POLL_MS = 1000;
+const LOADING_POLLS = 900;
 
-/** Any server that speaks OpenAI's chat completions. */
+/** Any server that speaks OpenAI's chat completions, llama.cpp and LM Studio among them. */
 export function openAiProvider(endpoint: Endpoint, settings: Partial<ServerSettings> = {}): Provider {
   const server = new Server(endpoint);
   return {
-    chat: (model, request, options) =>
-      server.ask(
-        { path: '/chat/completions', json: requestJson(model, request, settings), signal: options.signal },
-        (body, type) => readReply(server, body, type, options),
-      ),
-    listModels: (signal) =>
-      server.ask({ path: '/models', signal }, async (body) =>
-        modelsSchema.parse(await body.json()).data.map(({ id }) => id),
-      ),
+    async chat(model, request, options) {
+      const { signal } = options;
+      const question = {
+        path: '/chat/completions',
+        body: requestBody(model, request, options, settings),
+        signal,
+      };
+      // llama.cpp listens before it has read the weights, which can take longer than any retry.
+      for (let polls = 0; ; polls++) {
+        const waitMs = polls * LOADING_POLL_MS;
+        try {
+          const reply = await server.ask(question, (body, type) =>
+            readReply(server, body, type, { ...options, deadline: options.deadline + waitMs }),
+          );
+          return reply.timing ? { ...reply, timing: { ...reply.timing, waitMs } } : reply;
+        } catch (error) {
+          if (!isLoading(error) || polls === LOADING_POLLS) throw error;
+          options.onSign?.({ phase: 'loading' });
+          await sleep(LOADING_POLL_MS, undefined, { signal });
+        }
+      }
+    },
+    listModels: (signal) => listCompatible(server, signal),
+    inspect: (model, signal) => inspectCompatible(server, settings, model, signal),
     close: () => server.close(),
   };
 }
 
-function requestJson(
+function isLoading(error: unknown): boolean {
+  return error instanceof OutageError && /503.*Loading model/.test(error.message);
+}
+
+function requestBody(
   model: string,
-  { messages, tools }: ChatRequest,
-  settings: Partial<ServerSettings>,
-): string {
-  return JSON.stringify({
+  { messages, tools, schema }: ChatRequest,
+  { maxOutput }: ChatOptions,
+  { type, url = '', temperature, think }: Partial<ServerSettings>,
+): object {
+  return {
     model,
     messages: messages.map(wireMessage),
     tools: tools.length ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
-    max_tokens: settings.maxOutput,
-    temperature: settings.temperature,
+    response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
+    // OpenAI itself has renamed the field, and refuses the old name for its newer models.
+    [url.startsWith('https://api.openai.com/') ? 'max_completion_tokens' : 'max_tokens']:
+      maxOutput ?? undefined,
+    temperature,
+    chat_template_kwargs: think === undefined ? undefined : { enable_thinking: think },
+    return_progress: type === 'llamacpp' || undefined,
     stream: true,
     stream_options: { include_usage: true },
-  });
+  };
 }
 
 function wireMessage(message: Message): object {
@@ -86,32 +129,38 @@ function wireMessage(message: Message): object {
   return {
     role,
     content,
-    reasoning_content: message.reasoning || undefined,
+    // A server reads reasoning from the field in which it sends it.
+    [message.carried === 'reasoning' ? 'reasoning' : 'reasoning_content']: message.reasoning || undefined,
     tool_calls: calls.length ? calls : undefined,
   };
 }
 
-async function readReply(
-  server: Server,
-  body: Body,
-  type: string,
-  { deadline }: ChatOptions,
-): Promise<Reply> {
-  const reply: Reply = { content: '', reasoning: '', calls: [], cutOff: false, usage: null };
+async function readReply(server: Server, body: Body, type: string, options: ChatOptions): Promise<Reply> {
+  const reply = emptyReply();
   const callsByIndex = new Map<number, ToolCall>();
   const stream = { finished: false };
 
   function take(json: unknown): void {
-    const { choices, usage, error } = chunkSchema.parse(json);
+    const { choices, usage, error, timings, prompt_progress: progress } = chunkSchema.parse(json);
     if (error) throw server.failure(500, JSON.stringify(error));
     if (usage) {
-      const cached = usage.prompt_tokens_details?.cached_tokens ?? 0;
+      const cached = usage.prompt_tokens_details?.cached_tokens ?? timings?.cache_n ?? 0;
       reply.usage = { input: usage.prompt_tokens, output: usage.completion_tokens, cached };
+    }
+    if (timings)
+      reply.timing = { waitMs: 0, prefillMs: timings.prompt_ms, generationMs: timings.predicted_ms };
+    if (progress) {
+      const { processed: done, cache: cached, total } = progress;
+      options.onSign?.({ phase: 'prefill', prompt: { done, cached, total } });
     }
     const choice = choices?.[0];
     const delta = choice?.delta ?? choice?.message;
     reply.content += delta?.content ?? '';
     reply.reasoning += delta?.reasoning_content ?? delta?.reasoning ?? '';
+    if (delta?.reasoning && !delta.reasoning_content) reply.carried = 'reasoning';
+    if ([delta?.content, delta?.reasoning_content, delta?.reasoning, delta?.tool_calls].some(Boolean)) {
+      options.onSign?.({ phase: 'generating' });
+    }
     for (const piece of delta?.tool_calls ?? []) takeCall(piece);
     if (choice?.finish_reason === 'length') reply.cutOff = true;
     if (choice?.finish_reason || choice?.message) stream.finished = true;
@@ -141,7 +190,7 @@ async function readReply(
     });
     for await (const bytes of body as AsyncIterable<Uint8Array>) {
       parser.feed(decoder.decode(bytes, { stream: true }));
-      if (!stream.finished && performance.now() > deadline) return { ...reply, cutOff: true };
+      if (!stream.finished && performance.now() > options.deadline) return { ...reply, cutOff: true };
     }
   }
   if (!stream.finished) throw new Error('the reply broke off before its end');

@@ -1,10 +1,16 @@
-import { DEMO_PROVIDER, priceOf, type ProviderSettings, splitModel } from '../models/settings.ts';
+import { InputError } from '../errors.ts';
+import { listProviders } from '../models/saved.ts';
+import { DEMO_PROVIDER, priceOf, type ProviderSettings, settingsOf, splitModel } from '../models/settings.ts';
+import type { Store } from '../store/store.ts';
 import { suggest } from '../suggest.ts';
 import type { Setup } from './manifest.ts';
 import type { StudyFile } from './spec.ts';
 
-/** The model of each role, and the providers behind them. */
-export function resolveModels(file: StudyFile): Pick<Setup, 'models' | 'providers' | 'scripted'> {
+/** The model of each role, and the providers behind them: the file's own, or else saved or built-in ones. */
+export function resolveModels(
+  file: StudyFile,
+  store: Store | null = null,
+): Pick<Setup, 'models' | 'providers' | 'scripted'> {
   const { models: given, limits } = file.value;
   const { solver, improver = solver } = given;
   const { selector = improver, reflector = improver, judge = improver } = given;
@@ -12,11 +18,12 @@ export function resolveModels(file: StudyFile): Pick<Setup, 'models' | 'provider
 
   const known = new Map<string, ProviderSettings>([
     ['demo', DEMO_PROVIDER],
-    ...Object.entries(file.value.providers),
+    ...listProviders(store).map(({ name, settings }) => [name, settings] as const),
+    ...ownProviders(file),
   ]);
   const providers = new Map<string, ProviderSettings>();
   for (const [role, model] of Object.entries(models)) {
-    const { provider: name } = splitModel(model);
+    const { provider: name, model: id } = splitModel(model);
     const settings = known.get(name);
     if (!settings) {
       const remedy = `Add it under providers, as in ${name}: { type: openai, url: "http://127.0.0.1:8080/v1" }.`;
@@ -25,14 +32,24 @@ export function resolveModels(file: StudyFile): Pick<Setup, 'models' | 'provider
         `There is no provider "${name}". ${suggest(name, [...known.keys()])} ${remedy}`,
       );
     }
-    if (limits.usd !== undefined && !priceOf(settings)) {
+    if (limits.usd !== undefined && !priceOf(settings, id)) {
       throw file.mistake(
         ['limits', 'usd'],
-        `A limit in dollars needs the price of ${model}. Give its provider price: { input: …, output: … }, per million tokens.`,
+        `A limit in dollars needs the price of ${model}. Enter it in Settings, or give its provider price: { input: …, output: … }, per million tokens.`,
       );
     }
     providers.set(name, settings);
   }
   const scripted = [...providers.values()].some((settings) => settings.scripted);
   return { models, providers: Object.fromEntries(providers), scripted };
+}
+
+function ownProviders(file: StudyFile): [string, ProviderSettings][] {
+  return Object.entries(file.value.providers).map(([name, block]) => {
+    try {
+      return [name, settingsOf(name, block)];
+    } catch (error) {
+      throw error instanceof InputError ? file.mistake(['providers', name], error.message) : error;
+    }
+  });
 }

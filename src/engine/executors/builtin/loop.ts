@@ -95,7 +95,7 @@ async function loop(agent: Agent, workplace: Workplace): Promise<Ending> {
   }
 }
 
-const DRIFT = 'From here on, replies come from a record whose tool outputs differed from these.';
+const DRIFT = 'From here on, replies come from a record that was made with a different request.';
 const STUCK = `Stopped after ${SILENT_REPLIES} replies in a row that were empty or cut off.`;
 
 function saidIn({ id, content, reasoning, usage, ms }: Answer): Partial<StepStart> {

@@ -100,7 +100,7 @@ const search = defineTool({
   args: z.object({ pattern: z.string().min(1) }),
   async run({ pattern }, context) {
     const quoted = `'${pattern.replaceAll("'", `'\\''`)}'`;
-    const result = await runCommand(`grep -rnP -e ${quoted} . || [ $? = 1 ]`, context);
+    const result = await runCommand(`grep -rnIP -e ${quoted} . || [ $? = 1 ]`, context);
     return result.output === '[no output]' ? { output: '[no match]' } : result;
   },
 });

@@ -19,12 +19,14 @@ export function checkModels({ models, providers, folder }: Setup, dataDir: strin
         const served = await provider
           .listModels(AbortSignal.timeout(ANSWER_MS))
           .finally(() => provider.close());
-        const unlisted = wanted.map(({ model }) => model).filter((model) => !served.includes(model));
+        const unlisted = wanted
+          .map(({ model }) => model)
+          .filter((model) => !served.some(({ id }) => id === model));
         if (unlisted.length === 0) return `serves ${listed(wanted.map(({ model }) => model))}`;
         // A server with one model loaded answers to any name.
         return {
           status: 'warning',
-          detail: `It answers, but does not list ${listed(unlisted)}. It lists: ${listed(served)}.`,
+          detail: `It answers, but does not list ${listed(unlisted)}. It lists: ${listed(served.map(({ id }) => id))}.`,
         };
       }),
     ),

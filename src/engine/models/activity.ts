@@ -1,0 +1,94 @@
+import type { Store } from '../store/store.ts';
+import type { Activity, ModelActivity } from './activity.pure.ts';
+import type { Sign } from './chat.ts';
+
+/** A call that ends sooner than this is never written. */
+const BEAT_MS = 400;
+/** A row this old was left by a process that was killed. */
+const STALE_MS = 10_000;
+const RECENT_CALLS = 20;
+
+/** Follows one call, and tells the store how it stands at every beat. */
+export class Watch {
+  #sign: Sign = { phase: 'queued' };
+  #since = Date.now();
+  #tokens = 0;
+  #written = false;
+  readonly #timer = setInterval(() => this.#write(), BEAT_MS);
+
+  constructor(
+    private readonly store: Store,
+    private readonly job: string,
+    private readonly model: string,
+  ) {}
+
+  get phase(): Sign['phase'] {
+    return this.#sign.phase;
+  }
+
+  /** How long the model has been writing, if it has begun. */
+  get generationMs(): number | undefined {
+    return this.phase === 'generating' ? Date.now() - this.#since : undefined;
+  }
+
+  readonly see = (sign: Sign): void => {
+    if (sign.phase !== this.phase) [this.#since, this.#tokens] = [Date.now(), 0];
+    if (sign.phase === 'generating') this.#tokens++;
+    this.#sign = sign;
+  };
+
+  end(): void {
+    clearInterval(this.#timer);
+    if (this.#written) this.store.run('DELETE FROM call_activity WHERE job = ?', this.job);
+  }
+
+  #write(): void {
+    const prompt = 'prompt' in this.#sign ? this.#sign.prompt : undefined;
+    const tokens = prompt ? prompt.done - prompt.cached : this.#tokens;
+    const seconds = (Date.now() - this.#since) / 1000;
+    const activity: Activity = {
+      job: this.job,
+      model: this.model,
+      phase: this.phase,
+      seconds,
+      tokens: this.#tokens,
+      prompt: prompt ?? null,
+      tokensPerSecond: tokens > 1 && seconds > 0 ? tokens / seconds : null,
+    };
+    this.store.run(
+      'INSERT OR REPLACE INTO call_activity (job, activity, updated_at) VALUES (?, ?, ?)',
+      ...[this.job, JSON.stringify(activity), Date.now()],
+    );
+    this.#written = true;
+  }
+}
+
+/** What a study's models are doing, and how they have fared. Any process can read it. */
+export function modelActivityOf(store: Store, study: string): ModelActivity {
+  const calls = store.all<{ activity: string }>(
+    `SELECT activity FROM call_activity a JOIN jobs j ON j.id = a.job WHERE j.study = ? AND a.updated_at > ?`,
+    ...[study, Date.now() - STALE_MS],
+  );
+  const ofStudy = 'FROM jobs j JOIN calls c ON c.job = j.id WHERE j.study = ?';
+  const totals = store.one<Pick<ModelActivity, 'cacheHits' | 'recovered' | 'trimmed' | 'largestPrompt'>>(
+    `SELECT nullif(total(cached_tokens), 0) / total(input_tokens) AS cacheHits, total(recovered) AS recovered,
+       total(trimmed) AS trimmed, max(input_tokens) AS largestPrompt ${ofStudy}`,
+    study,
+  );
+  const { tokensPerSecond } = store.one<Pick<ModelActivity, 'tokensPerSecond'>>(
+    `SELECT 1000.0 * sum(output_tokens) / sum(generation_ms) AS tokensPerSecond
+     FROM (SELECT output_tokens, generation_ms ${ofStudy} AND generation_ms >= 50 ORDER BY c.id DESC LIMIT ?)`,
+    ...[study, RECENT_CALLS],
+  );
+  const { queued } = store.one<{ queued: number }>(
+    `SELECT count(*) AS queued FROM jobs j WHERE study = ? AND result IS NULL
+       AND NOT EXISTS (SELECT 1 FROM attempts WHERE job = j.id AND outcome IS NULL)`,
+    study,
+  );
+  return {
+    calls: calls.map(({ activity }) => JSON.parse(activity) as Activity),
+    queued,
+    tokensPerSecond,
+    ...totals,
+  };
+}

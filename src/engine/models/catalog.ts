@@ -1,0 +1,72 @@
+import { InputError } from '../errors.ts';
+import type { Store } from '../store/store.ts';
+import type { ModelInfo } from './chat.ts';
+import { type Keys, keysFrom } from './keys.ts';
+import { pullFromOllama, type PullProgress } from './ollama.ts';
+import { preflight, type PreflightOptions } from './preflight/preflight.ts';
+import type { Profile } from './profile.pure.ts';
+import { endpointOf, withProvider, withRemedy } from './providers.ts';
+import { findProvider } from './saved.ts';
+import { type ServerSettings, splitModel } from './settings.ts';
+
+const LISTING_MS = 15_000;
+
+/** The models of a built-in or saved provider. */
+export function listModels(store: Store, name: string, signal: AbortSignal): Promise<ModelInfo[]> {
+  return withProvider(name, findProvider(store, name).settings, keysFrom([store.dir]), (provider) =>
+    provider.listModels(AbortSignal.any([signal, AbortSignal.timeout(LISTING_MS)])),
+  );
+}
+
+/** Downloads `provider/model`, where the provider is an Ollama. */
+export async function* pullModel(
+  store: Store,
+  name: string,
+  signal: AbortSignal,
+): AsyncGenerator<PullProgress> {
+  const { provider, model } = splitModel(name);
+  const { settings } = findProvider(store, provider);
+  if (settings.type !== 'ollama') {
+    throw new InputError(`Only Ollama can pull a model, and "${provider}" is of type ${settings.type}.`);
+  }
+  try {
+    yield* pullFromOllama(endpointOf(provider, settings, keysFrom([store.dir])), model, signal);
+  } catch (error) {
+    throw withRemedy(error, settings);
+  }
+}
+
+/** Probes `provider/model`, and remembers the result. The provider is a built-in or saved one unless `given`. */
+export async function preflightModel(
+  store: Store,
+  name: string,
+  options: PreflightOptions,
+  given?: { settings: ServerSettings; keys: Keys },
+): Promise<Profile> {
+  const { provider: providerName, model } = splitModel(name);
+  if (!model)
+    throw new InputError(`Name a model as provider/model, such as ollama/gemma4:12b, not "${name}".`);
+  const { settings, keys } = given ?? { ...findProvider(store, providerName), keys: keysFrom([store.dir]) };
+  const profile = await withProvider(providerName, settings, keys, (provider) =>
+    preflight(provider, settings, model, options),
+  );
+  store.run(
+    'INSERT OR REPLACE INTO preflights (url, model, profile, at) VALUES (?, ?, ?, ?)',
+    ...[settings.url, model, JSON.stringify(profile), Date.now()],
+  );
+  return profile;
+}
+
+/** `model` is the part of its name after the provider. */
+export function lastPreflight(
+  store: Store,
+  { url }: ServerSettings,
+  model: string,
+): (Profile & { at: number }) | null {
+  const row = store.get<{ profile: string; at: number }>(
+    'SELECT profile, at FROM preflights WHERE url = ? AND model = ?',
+    url,
+    model,
+  );
+  return row ? { ...(JSON.parse(row.profile) as Profile), at: row.at } : null;
+}

@@ -1,0 +1,55 @@
+import { formatTokens } from '../figures.pure.ts';
+
+/**
+ * How tools reach a model. `native`: through the server's own interface. `prompted`: described in the
+ * prompt, and called in text. `constrained`: prompted, with the server holding each reply to a schema.
+ */
+export const TOOL_MODES = ['native', 'prompted', 'constrained'] as const;
+/** `folded`: only user and assistant turns, strictly alternating. */
+export const ROLE_MODES = ['native', 'folded'] as const;
+export const STAGE_MODES = ['agentic', 'one-shot'] as const;
+
+/** In tokens per second. */
+export interface Speed {
+  prefill: number;
+  generation: number;
+}
+
+/** What a model can do on its server, and so how it is spoken to. A study pins one for each model. */
+export interface Profile {
+  /** False if it was taken from the provider's settings alone. */
+  probed: boolean;
+  /** In tokens; null if unknown. */
+  context: number | null;
+  maxOutput: number | null;
+  tools: (typeof TOOL_MODES)[number];
+  roles: (typeof ROLE_MODES)[number];
+  stages: (typeof STAGE_MODES)[number];
+  /** The server takes a JSON Schema for a reply. */
+  schemas: boolean;
+  reasoning: boolean;
+  /** Whether the model called a tool with a number, and then used the result. */
+  exchange: 'passed' | 'failed' | null;
+  speed: Speed | null;
+  /** Its name and version. */
+  server: string | null;
+  digest: string | null;
+  parameters: number | null;
+  warnings: string[];
+}
+
+export function describeProfile(profile: Profile): string {
+  const { context, tools, roles, stages, reasoning, speed, server, probed } = profile;
+  return [
+    context === null ? 'context unknown' : `context ${context.toLocaleString('en-US')}`,
+    `${tools} tools`,
+    roles === 'folded' && 'folded roles',
+    `${stages} stages`,
+    reasoning && 'reasons',
+    speed && `reads ${formatTokens(speed.prefill)} and writes ${formatTokens(speed.generation)} tokens/s`,
+    server,
+    !probed && 'as stated, not probed',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}

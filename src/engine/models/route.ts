@@ -1,0 +1,110 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { retryOutages } from '../retry.ts';
+import { Watch } from './activity.ts';
+import { type ChatRequest, emptyReply, GarbledError, type Provider, type Reply, type Usage } from './chat.ts';
+import type { GatewayOptions } from './gateway.ts';
+import type { Profile } from './profile.pure.ts';
+import type { ConversationId, NewCall } from './recording.ts';
+import { concurrencyOf, costOf, priceOf, type ProviderSettings, splitModel } from './settings.ts';
+import { tokensInMessage, tokensInRequest } from './tokens.ts';
+
+const RETRIES = 5;
+const LOADING_POLL_MS = 1000;
+
+/** Sends a request as it stands, and pays for the reply. */
+export type Send = (request: ChatRequest, timeLeftMs: number) => Promise<NewCall>;
+
+/** The way to one provider: its queue, its retries and its prices. */
+export class Route {
+  readonly #queue: LimitFunction;
+
+  constructor(
+    private readonly provider: Provider,
+    private readonly settings: ProviderSettings,
+    private readonly options: Pick<GatewayOptions, 'store' | 'budget' | 'signal' | 'onNotice'>,
+  ) {
+    this.#queue = pLimit(concurrencyOf(settings));
+  }
+
+  to({ job, model }: ConversationId, profile: Profile): Send {
+    return async (request, timeLeftMs) => {
+      const watch = new Watch(this.options.store, job, model);
+      try {
+        return await this.#queue(() =>
+          this.#call(splitModel(model).model, profile, request, timeLeftMs, watch),
+        );
+      } finally {
+        watch.end();
+      }
+    };
+  }
+
+  close(): Promise<void> {
+    return this.provider.close();
+  }
+
+  async #call(
+    model: string,
+    profile: Profile,
+    request: ChatRequest,
+    timeLeftMs: number,
+    watch: Watch,
+  ): Promise<NewCall> {
+    const { budget, signal } = this.options;
+    const { context, maxOutput } = profile;
+    let started = 0;
+    const attempt = async (): Promise<Reply> => {
+      budget.check();
+      started = performance.now();
+      watch.see({ phase: 'prefill' });
+      const settled = new AbortController();
+      this.#watchLoading(model, watch, settled.signal);
+      try {
+        const options = { signal, deadline: started + timeLeftMs, context, maxOutput, onSign: watch.see };
+        return await this.provider.chat(model, request, options);
+      } catch (error) {
+        if (error instanceof GarbledError) return { ...emptyReply(), garbled: true };
+        throw error;
+      } finally {
+        settled.abort();
+      }
+    };
+    const reply = await retryOutages(attempt, {
+      retries: RETRIES,
+      signal,
+      onRetry: ({ message }, waitMs) => {
+        watch.see({ phase: 'queued' });
+        this.options.onNotice(`${message}. Trying again in ${waitMs / 1000} s.`);
+      },
+    });
+
+    const usage = reply.usage ?? estimateUsage(request, reply);
+    const price = priceOf(this.settings, model);
+    const usd = price && costOf(usage, price, reply.cacheWrites);
+    budget.charge({ tokens: usage.input + usage.output, usd: usd ?? 0 });
+    const ms = Math.max(0, Math.round(performance.now() - started - (reply.timing?.waitMs ?? 0)));
+    return { reply, usage, usd, ms, generationMs: reply.timing?.generationMs ?? watch.generationMs };
+  }
+
+  /** These servers load a model in silence, so while one is silent it is asked whether that is why. */
+  #watchLoading(model: string, watch: Watch, settled: AbortSignal): void {
+    if (this.settings.type !== 'ollama' && this.settings.type !== 'lmstudio') return;
+    const look = async (): Promise<void> => {
+      const facts = await this.provider.inspect(model, settled).catch(() => null);
+      if (settled.aborted || watch.phase === 'generating') return;
+      watch.see({ phase: facts?.loaded === false ? 'loading' : 'prefill' });
+      if (facts?.loaded === false) timer.refresh();
+    };
+    const timer = setTimeout(() => void (watch.phase === 'generating' || look()), LOADING_POLL_MS);
+    settled.addEventListener('abort', () => clearTimeout(timer));
+  }
+}
+
+/** For a reply that came without counts, so that the budget still holds. The record marks it. */
+function estimateUsage(request: ChatRequest, reply: Reply): Usage {
+  return {
+    input: tokensInRequest(request),
+    output: tokensInMessage({ role: 'assistant', ...reply }),
+    cached: 0,
+  };
+}
