@@ -1,10 +1,10 @@
 import type { Files } from '../files.ts';
 import { definitionsOf } from './definitions.pure.ts';
 import type { Harness } from './harness.pure.ts';
-import { componentsOf, SURFACES, visibleText } from './surface.pure.ts';
+import { componentsOf, type Surface, SURFACES, visibleText } from './surface.pure.ts';
 
 /** The built-in executor takes the same trees as OpenCode. */
-const surface = SURFACES.opencode;
+const BUILTIN = SURFACES.opencode;
 
 const SUMMARY_LENGTH = 120;
 
@@ -32,10 +32,10 @@ export interface Script {
 
 /** System prompt, guardrails, tool guidance and memory, without HTML comments. */
 export function alwaysOnText(harness: Harness): string {
-  return visibleText(surface, harness);
+  return visibleText(BUILTIN, harness);
 }
 
-export function skillsOf(harness: Harness): Skill[] {
+export function skillsOf(harness: Harness, surface: Surface = BUILTIN): Skill[] {
   return definitionsOf(surface, harness, 'skill').map(
     ({ name, description, frontmatter, path, scripts }) => ({
       name,
@@ -47,7 +47,7 @@ export function skillsOf(harness: Harness): Skill[] {
   );
 }
 
-export function subagentsOf(harness: Harness): Subagent[] {
+export function subagentsOf(harness: Harness, surface: Surface = BUILTIN): Subagent[] {
   return definitionsOf(surface, harness, 'subagent').map(({ name, description, frontmatter, path }) => ({
     name,
     description,
@@ -58,7 +58,7 @@ export function subagentsOf(harness: Harness): Subagent[] {
 
 /** The scripts to tell the agent of. One whose name starts with `_` is a module for the others. */
 export function scriptsOf(harness: Harness): Script[] {
-  return componentsOf(surface, harness)
+  return componentsOf(BUILTIN, harness)
     .filter(({ kind, name }) => kind === 'script' && !name.startsWith('_'))
     .map(({ root }) => ({ path: root, summary: summaryOf(harness.get(root) ?? '') }));
 }
@@ -71,7 +71,7 @@ function summaryOf(source: string): string {
 }
 
 /** Skills and scripts, at the paths they have in the harness. */
-export function workspaceFiles(harness: Harness): Files {
+export function workspaceFiles(harness: Harness, surface: Surface = BUILTIN): Files {
   const paths = componentsOf(surface, harness)
     .filter(({ kind }) => kind === 'skill' || kind === 'script')
     .flatMap((component) => component.paths.map((path) => ({ path, root: component.root })));
