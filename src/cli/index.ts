@@ -48,6 +48,10 @@ program
   .description('stop a study; it can be resumed')
   .action(action(() => import('./cancel.ts')));
 program
+  .command('rerun <id>')
+  .description('repeat a study from its recorded replies, with no model, and say what differs')
+  .action(action(() => import('./rerun.ts')));
+program
   .command('list')
   .description('list studies, newest first')
   .action(action(() => import('./list.ts')));

@@ -107,6 +107,7 @@ function ledgerText(run: TaskView): (string | false)[] {
       { title: 'time', figure: true, cell: ({ seconds }) => formatSeconds(seconds) },
       { title: '', cell: ({ remark }) => remark ?? '' },
     ]),
+    plain(run.decisions.map((decision) => `- ${decision.reason}`).join('\n')),
     adopted !== null && plain(`Adopted ${adopted}. ${reason ?? ''}`),
   ];
 }

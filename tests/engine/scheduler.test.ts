@@ -3,7 +3,7 @@ import { setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { nameOf, remainingPaths } from '../../src/engine/jobs/graph.pure.ts';
 import { Scheduler } from '../../src/engine/jobs/scheduler.ts';
-import { METHODS } from '../../src/engine/method/methods.ts';
+import { graphOf } from '../../src/engine/method/methods.ts';
 
 const slots = fc.integer({ min: 1, max: 4 });
 const job = fc.record({ provider: fc.constantFrom('a', 'b'), priority: fc.nat(5), ticks: fc.nat(4) });
@@ -60,13 +60,15 @@ test('closing refuses what waits, and waits for what runs', async () => {
 test('for any k, the graph of harness2 has 4k rollouts and 3k stages, each after what it needs', () => {
   fc.assert(
     fc.property(fc.integer({ min: 1, max: 30 }), fc.constantFrom('parallel', 'sequential'), (k, mode) => {
-      const graph = METHODS.harness2.graph({
+      const graph = graphOf({
         name: 'a',
         method: 'harness2',
         k,
         mode,
         ablate: [],
         library: null,
+        reads: 'domain',
+        trainingTasks: 0,
       });
       const names = graph.map(nameOf);
       expect(new Set(names).size).toBe(names.length);

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { nameOf } from '../../src/engine/jobs/graph.pure.ts';
-import { METHODS } from '../../src/engine/method/methods.ts';
+import { graphOf } from '../../src/engine/method/methods.ts';
 import { blindIds } from '../../src/engine/method/select.ts';
 import { listTree, readTextTree } from '../../src/engine/store/trees.ts';
 import { ledgerOf } from '../../src/engine/study/ledger.ts';
@@ -61,7 +61,7 @@ describe('the ledger', () => {
     expect(ran.model.of('select')[0].body).not.toMatch(/agg\d/);
     expect(evidenceOf(ran, 'reflect').files.get('pool/agg1/harness.diff')).toContain('+Say right.');
 
-    const planned = METHODS.harness2.graph(ran.study().manifest.arms[1]).map(nameOf);
+    const planned = graphOf(ran.study().manifest.arms[1]).map(nameOf);
     expect(ledgerOf(ran.store, ran.id).get(task.run)!.map(nameOf).sort()).toEqual(planned.sort());
   });
 
@@ -81,7 +81,7 @@ describe('the ledger', () => {
     );
     expect(Object.values(task.selection!.candidates).sort()).toEqual(['c1', 'c2']);
 
-    const planned = METHODS.harness2.graph(ran.study().manifest.arms[0]).map(nameOf);
+    const planned = graphOf(ran.study().manifest.arms[0]).map(nameOf);
     expect(ledgerOf(ran.store, ran.id).get(task.run)!.map(nameOf).sort()).toEqual(planned.sort());
   });
 });
@@ -118,7 +118,7 @@ describe('an editing stage', () => {
       error: expect.stringContaining('scripts/bad.py:1'),
     });
 
-    expect(task.rollouts.at(-1)!.harness).toBe(ran.study().baseHarness);
+    expect(task.rollouts.at(-1)!.harness).toBe(task.harness);
     expect(task).toMatchObject({ adopted: 'agg1', adoptedBy: 'only', selection: null });
     expect(ran.report().warnings).toContain('1 of 3 editing stages fell back.');
   });

@@ -18,7 +18,9 @@ import { findStudy } from '../../src/engine/study/studies.ts';
 import { viewOf } from '../../src/engine/study/view.ts';
 import { tempDir, writeFiles } from './temp.ts';
 
-export type Part = 'solver' | 'invariant' | 'domain' | 'compose' | 'select' | 'reflect';
+type Proposer = 'invariant' | 'domain' | 'generic' | 'revision' | 'direct' | 'search';
+
+export type Part = 'solver' | Proposer | 'compose' | 'select' | 'reflect';
 
 export interface Asked extends ScriptedRequest {
   part: Part;
@@ -41,13 +43,9 @@ export const call = (name: string, args: object | string): ScriptedTurn => ({ ca
 export const bash = (command: string) => call('bash', { command });
 export const write = (path: string, content: string) => call('write', { path, content });
 
-const STOCK: Record<Part, Play> = {
+const STOCK: Partial<Record<Part, Play>> = {
   solver: [write('output/answer.txt', 'right')],
-  invariant: [],
-  domain: [],
-  compose: [],
   select: [call('choose', { id: 'A', why: 'It came first.' })],
-  reflect: [],
 };
 
 function describe(request: ScriptedRequest): Asked {
@@ -70,7 +68,7 @@ export async function modelServer(plays: Partial<Record<Part, Play>> = {}) {
   const script: Script = async (request) => {
     const asked = describe(request);
     requests.push(asked);
-    const play = plays[asked.part] ?? STOCK[asked.part];
+    const play = plays[asked.part] ?? STOCK[asked.part] ?? [];
     const played = typeof play === 'function' ? await play(asked) : play;
     return Array.isArray(played) ? (played[asked.turn] ?? { text: 'Done.' }) : played;
   };

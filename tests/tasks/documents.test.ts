@@ -143,3 +143,9 @@ test('a damaged file never throws, and gives plain JSON', async () => {
     }),
   );
 });
+
+test('reads a PDF by page, and leaves its bytes usable', async () => {
+  const bytes = new Uint8Array(pdf('BT /F 12 Tf 10 100 Td (Net spend) Tj ET'));
+  expect(documentText(await readDocument('a.pdf', bytes))).toBe('## Page 1\nNet spend');
+  expect(bytes.length).toBeGreaterThan(0);
+});

@@ -16,6 +16,10 @@ export function nameOf({ kind, label }: JobName): string {
   return `${kind}:${label}`;
 }
 
+export function isBase({ kind, label }: JobName): boolean {
+  return kind === 'rollout' && /^base\d+$/.test(label);
+}
+
 export function isEditing({ kind }: JobName): boolean {
   return kind === 'propose' || kind === 'compose';
 }
@@ -37,12 +41,20 @@ export function remainingPaths(
   return paths;
 }
 
-/** The longest path once the first jobs are over. Those read no library, so they can run ahead of their task. */
+/** The longest path once the base rollouts are over. Those read no library, so they can run ahead of their task. */
 export function orderedPath(graph: readonly PlannedJob[], costOf: (job: PlannedJob) => number): number {
-  return Math.max(0, ...remainingPaths(graph, (job) => (job.after.length ? costOf(job) : 0)).values());
+  return Math.max(0, ...remainingPaths(graph, (job) => (isBase(job) ? 0 : costOf(job))).values());
 }
 
-/** A name that is equal for two arms' jobs exactly when they are one job: a base rollout. */
-export function ownedName(arm: string, job: JobName): string {
-  return job.kind === 'rollout' && /^base\d+$/.test(job.label) ? nameOf(job) : `${arm}/${nameOf(job)}`;
+interface Owner {
+  arm: string;
+  seed: number | null;
+  task: string;
+  /** The harness that the task starts from. */
+  harness: string;
+}
+
+/** A name within a study. It is equal for two arms' jobs exactly when they are one job: a base rollout. */
+export function ownedName({ arm, seed, task, harness }: Owner, job: JobName): string {
+  return JSON.stringify([seed, task, isBase(job) ? harness : arm, nameOf(job)]);
 }

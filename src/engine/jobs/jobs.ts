@@ -40,6 +40,8 @@ export interface JobsOptions {
   scheduler: Scheduler;
   signal: AbortSignal;
   onNotice(line: string): void;
+  /** Called in the transaction that first stores a job. */
+  onNew(job: JobSpec, id: string): void;
 }
 
 /** Runs each job of a study once, ever. Resuming is asking for the same jobs again. */
@@ -56,10 +58,11 @@ export class Jobs {
     );
 
     const row = store.write(() => {
-      store.run(
+      const { changes } = store.run(
         'INSERT OR IGNORE INTO jobs (id, study, kind, label, harness) VALUES (?, ?, ?, ?, ?)',
         ...[id, study, spec.kind, spec.label, spec.harness],
       );
+      if (changes) this.options.onNew(spec, id);
       store.run('INSERT OR IGNORE INTO run_jobs (run, job) VALUES (?, ?)', spec.run, id);
       return store.one<{ result: string | null; output: string }>(
         'SELECT result, output FROM jobs WHERE id = ?',

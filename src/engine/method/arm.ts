@@ -1,9 +1,28 @@
 import type { PlannedJob } from '../jobs/graph.pure.ts';
+import type { Rollout } from './rollout.ts';
 import type { TaskRun } from './task-run.ts';
 
-export const METHOD_NAMES = ['base', 'harness2'] as const;
+export const METHOD_NAMES = [
+  'base',
+  'harness2',
+  'best-of-k',
+  'harness-scaling',
+  'reasoning-bank',
+  'meta-harness',
+  'direct',
+  'lean',
+] as const;
 export const MODES = ['parallel', 'sequential'] as const;
-export const ABLATIONS = ['library'] as const;
+export const ABLATIONS = ['library', 'scoping', 'composition'] as const;
+
+/**
+ * Which lessons of a named library an arm reads.
+ * - `domain`: those of the task's own domain.
+ * - `any`: those of every domain, to transfer a library to another suite.
+ * - `irrelevant`: only those of other domains, as a control. The arm adds none.
+ * - `leave-one-out`: a finished stream's, less the task's own. The arm adds none.
+ */
+export const READINGS = ['domain', 'any', 'irrelevant', 'leave-one-out'] as const;
 
 /** A method with its settings. */
 export interface Arm {
@@ -14,6 +33,9 @@ export interface Arm {
   ablate: (typeof ABLATIONS)[number][];
   /** A named, lasting library. */
   library: string | null;
+  reads: (typeof READINGS)[number];
+  /** How many tasks it trains on. */
+  trainingTasks: number;
 }
 
 /** The rollout that stands as a task's result. */
@@ -29,10 +51,26 @@ export interface Adoption {
   reason: string;
 }
 
+/** The train split, with the only scores that any method may see. */
+export interface Training {
+  runs: TaskRun[];
+  score(run: TaskRun, rollout: Rollout): Promise<number | null>;
+}
+
 export interface Method {
-  /** The most that `run` may do, for plans, priorities and the live view. */
-  graph(arm: Arm): PlannedJob[];
-  /** Its tasks then take their turns within a domain. */
-  usesLibrary(arm: Arm): boolean;
+  /** The most that it may do for a task, for plans, priorities and the live view. `training` counts from 0. */
+  graph(arm: Arm, training: number | null): PlannedJob[];
+  /** It reads and keeps lessons, unless the arm says otherwise. */
+  learns: boolean;
+  /** Runs once for each seed, ahead of its tasks, and gives the harness that they start from. */
+  train?(training: Training): Promise<string>;
   run(task: TaskRun): Promise<Adoption>;
+}
+
+export function readsLessons({ ablate }: Arm): boolean {
+  return !ablate.includes('library');
+}
+
+export function keepsLessons(arm: Arm): boolean {
+  return readsLessons(arm) && (arm.reads === 'domain' || arm.reads === 'any');
 }

@@ -1,7 +1,7 @@
 import { Allowance } from '../executors/allowance.ts';
 import type { Workplace } from '../executors/executor.ts';
 import { recordAttempt, type Rejection } from '../jobs/attempts.ts';
-import type { JobName } from '../jobs/graph.pure.ts';
+import { isBase, type JobName } from '../jobs/graph.pure.ts';
 import type { JobSpec } from '../jobs/jobs.ts';
 import type { Role } from '../models/recording.ts';
 import { splitModel } from '../models/settings.ts';
@@ -21,16 +21,15 @@ interface JobDetails {
   harness?: string;
   /** The jobs and lessons that it is shown. */
   sees?: unknown;
-  /** Every arm of the seed that asks for it gets the same job. */
-  shared?: boolean;
 }
 
-export function jobOf(run: TaskRun, name: JobName, { harness, sees, shared }: JobDetails): JobSpec {
+export function jobOf(run: TaskRun, name: JobName, { harness, sees }: JobDetails): JobSpec {
   const { study, task, seed, arm } = run;
   return {
     ...name,
     run: run.id,
-    identity: [seed, shared ? null : arm.name, task.id, taskHash(task), study.fingerprint, sees],
+    // Every arm of the seed that asks for a base rollout gets the same job.
+    identity: [seed, isBase(name) ? null : arm.name, task.id, taskHash(task), study.fingerprint, sees],
     harness: harness ?? null,
     provider: splitModel(study.models[ROLE_OF[name.kind]].name).provider,
     priority: run.priorityOf(name),

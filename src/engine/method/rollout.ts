@@ -25,17 +25,12 @@ export interface Rollout extends RolloutResult {
 
 /** `base1` to `basek`, which all the arms of a seed share. */
 export function baseRollouts(run: TaskRun, k: number): Promise<Rollout[]> {
-  return Promise.all(upTo(k).map((i) => rollOut(run, `base${i}`, run.study.baseHarness, true)));
+  return Promise.all(upTo(k).map((i) => rollOut(run, `base${i}`, run.baseHarness)));
 }
 
 /** Runs the task once under a harness. It is a new sample even if the harness has run before. */
-export async function rollOut(
-  run: TaskRun,
-  label: string,
-  harness: string,
-  shared = false,
-): Promise<Rollout> {
-  const spec = jobOf(run, { kind: 'rollout', label }, { harness, shared });
+export async function rollOut(run: TaskRun, label: string, harness: string): Promise<Rollout> {
+  const spec = jobOf(run, { kind: 'rollout', label }, { harness });
   const { id, result, output } = await run.study.jobs.run(spec, (job) => solve(run, job, harness));
   return { ...result, id, label, harness, deliverables: output };
 }

@@ -29,7 +29,6 @@ export interface RunningStudy {
   signal: AbortSignal;
   /** Hashes all else that a job's result depends on: models, prompts, image, limits. */
   fingerprint: string;
-  baseHarness: string;
   pinned: readonly string[];
   models: Record<Role, { name: string; scripted: boolean }>;
   limits: { rollout: Limits; stage: Limits };
@@ -42,10 +41,16 @@ export interface TaskRun {
   task: PinnedTask;
   arm: Arm;
   seed: number | null;
+  /** The id of the harness that it starts from. */
+  baseHarness: string;
   /** The library that this task's lesson goes to. */
   library: string;
   /** Waits for the earlier tasks of the domain, then gives the lessons on offer. */
   lessons(): Promise<Lesson[]>;
+  /** Once `lessons` has returned: how many jobs each of those earlier tasks ran. */
+  earlierJobs(): number[];
+  /** Records why a method did or skipped something, for people to read. */
+  decide(reason: string, about?: JobName): void;
   priorityOf(job: JobName): number;
 }
 

@@ -22,10 +22,10 @@ export async function createStudy(
   plan: Plan,
   onNotice: (line: string) => void,
 ): Promise<OwnedStudy> {
-  const { setup, harness } = plan;
-  await reachProviders(store, setup);
+  const { setup } = plan;
+  if (setup.origin?.kind !== 'rerun') await reachProviders(store, setup);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
-  const { files: prompts } = await Prompts.stock();
+  const prompts = plan.prompts ?? (await Prompts.stock()).files;
 
   const { executor, pinned, limits } = setup.spec;
   const { tokens, usd, ...perJob } = limits;
@@ -41,10 +41,10 @@ export async function createStudy(
   try {
     store.write(() =>
       store.run(
-        `INSERT INTO studies (id, name, status, manifest, base_harness, prompts, created_at)
-         VALUES (?, ?, 'running', ?, ?, ?, ?)`,
+        `INSERT INTO studies (id, name, status, manifest, prompts, created_at)
+         VALUES (?, ?, 'running', ?, ?, ?)`,
         ...[owned.id, setup.spec.name, JSON.stringify(manifest)],
-        ...[putTextTree(store, harness), putTextTree(store, prompts), Date.now()],
+        ...[putTextTree(store, prompts), Date.now()],
       ),
     );
     await pinTasks(store, owned.id, plan);
@@ -57,8 +57,8 @@ export async function createStudy(
 }
 
 /** Copies each task's public part into the store, so that a resumed study sees what it began with. */
-async function pinTasks(store: Store, study: string, { setup, streams }: Plan): Promise<void> {
-  for (const task of new Set(streams.flatMap(({ tasks }) => tasks))) {
+async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<void> {
+  for (const task of new Set(runs.map((run) => run.task))) {
     const inputs = await task.inputs();
     store.write(() =>
       store.run(
@@ -68,18 +68,14 @@ async function pinTasks(store: Store, study: string, { setup, streams }: Plan): 
     );
   }
   store.write(() => {
-    for (const { seed, tasks } of streams) {
-      for (const arm of setup.arms) {
-        for (const task of tasks) {
-          store.run(
-            'INSERT INTO task_runs (study, arm, seed, task) VALUES (?, ?, ?, ?)',
-            study,
-            arm.name,
-            seed,
-            task.id,
-          );
-        }
-      }
+    const harnesses = new Map(
+      Array.from(new Set(runs.map((run) => run.harness)), (files) => [files, putTextTree(store, files)]),
+    );
+    for (const { arm, seed, task, harness, training } of runs) {
+      store.run(
+        'INSERT INTO task_runs (study, arm, seed, task, harness, training) VALUES (?, ?, ?, ?, ?, ?)',
+        ...[study, arm.name, seed, task.id, harnesses.get(harness), training],
+      );
     }
   });
 }

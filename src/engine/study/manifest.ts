@@ -3,6 +3,7 @@ import type { Arm } from '../method/arm.ts';
 import type { Role } from '../models/recording.ts';
 import { concurrencyOf, type Providers } from '../models/settings.ts';
 import type { SandboxPin } from '../sandbox/index.ts';
+import type { Origin } from './replay/origin.ts';
 import type { Spec } from './spec.ts';
 
 /** A study file with every name in it resolved. */
@@ -18,6 +19,7 @@ export interface Setup {
   providers: Providers;
   /** Some role is played by a scripted model, so the results measure nothing. */
   scripted: boolean;
+  origin?: Origin;
 }
 
 /** With the tasks, base harness and prompts stored beside it, everything that affects a study's results. */

@@ -1,6 +1,6 @@
 import { groupBy, mean, sum } from '../collections.pure.ts';
 import { type JobName, nameOf, orderedPath, ownedName } from '../jobs/graph.pure.ts';
-import { METHODS } from '../method/methods.ts';
+import { graphOf, takesTurns } from '../method/methods.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf } from './ledger.ts';
 import { armNamed, jobSlots } from './manifest.ts';
@@ -36,18 +36,18 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
   let longestChain = 0;
   for (const chain of chainsOf(runs.filter((run) => run.status === null))) {
     const arm = armNamed(manifest, chain[0].arm);
-    const method = METHODS[arm.method];
-    const graph = method.graph(arm);
 
-    const paths = chain.map(({ id: run, seed, task }) => {
-      const begun = new Map(ledger.get(run)?.map((entry) => [nameOf(entry), entry]));
+    const paths = chain.map((run) => {
+      const { task } = run;
+      const graph = graphOf(arm, run.training);
+      const begun = new Map(ledger.get(run.id)?.map((entry) => [nameOf(entry), entry]));
       const msLeft = (job: JobName): number => {
         const { result, runningSince } = begun.get(nameOf(job)) ?? {};
         return result ? 0 : Math.max(0, usualMs(job) - (runningSince ? Date.now() - runningSince : 0));
       };
       for (const job of graph) {
         const entry = begun.get(nameOf(job));
-        const key = JSON.stringify([seed, task, ownedName(arm.name, job)]);
+        const key = ownedName(run, job);
         if (!entry?.result) pending.set(key, { ...job, ms: msLeft(job) });
         if (entry?.runningSince && status === 'running')
           running.set(key, { kind: job.kind, label: job.label, task, arm: arm.name });
@@ -56,7 +56,7 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
     });
     longestChain = Math.max(
       longestChain,
-      method.usesLibrary(arm) ? sum(paths) : paths.reduce((a, b) => Math.max(a, b)),
+      takesTurns(arm) ? sum(paths) : paths.reduce((a, b) => Math.max(a, b)),
     );
   }
 

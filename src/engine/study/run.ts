@@ -2,13 +2,13 @@ import { setMaxListeners } from 'node:events';
 import { InputError, messageOf, OutageError } from '../errors.ts';
 import { closeAbandonedAttempts } from '../jobs/attempts.ts';
 import { joinLibrary } from '../library/lessons.ts';
-import { METHODS } from '../method/methods.ts';
+import { takesTurns } from '../method/methods.ts';
 import { BudgetError, type Spend } from '../models/budget.ts';
 import { priceOf } from '../models/settings.ts';
 import type { Store } from '../store/store.ts';
 import { counted } from '../text.pure.ts';
 import { runTasks } from './chains.ts';
-import { gradeRollouts } from './grading/grade.ts';
+import { Grading } from './grading/grade.ts';
 import { isCancelRequested, lockStudy, type OwnedStudy } from './ownership.ts';
 import { type RunOptions, type Services, withServices } from './services.ts';
 import { CancelledError, findStudy, setStatus, type Study } from './studies.ts';
@@ -52,29 +52,31 @@ export async function runStudy(store: Store, owned: OwnedStudy, options: RunOpti
 
 async function runAndGrade(study: Study, services: Services): Promise<void> {
   const { scheduler, signal } = services;
+  const grading = new Grading(study, services);
   signal.throwIfAborted();
   signal.addEventListener('abort', () => void scheduler.close(signal.reason));
   try {
-    await runTasks(study, services);
+    await runTasks(study, services, (task, rollout) => grading.score(task, rollout));
   } catch (error) {
     // Jobs that are under way finish if they can, so that what they have paid for is not wasted.
     await scheduler.close(error);
-    if (error instanceof BudgetError) await gradeRollouts(study, services);
+    if (error instanceof BudgetError) await grading.gradeSettled();
     throw error;
   }
-  await gradeRollouts(study, services);
+  await grading.gradeSettled();
 }
 
 function conclude(store: Store, { id, manifest }: Study): void {
   const failed = taskRunsOf(store, id).filter(({ status }) => status === 'failed').length;
   store.write(() => {
     for (const arm of manifest.arms) {
-      if (arm.library === null || !METHODS[arm.method].usesLibrary(arm)) continue;
+      // A rerun's lessons are in the library already.
+      if (arm.library === null || !takesTurns(arm) || manifest.origin) continue;
       for (const seed of manifest.spec.seeds ?? [null]) {
         joinLibrary(store, ownLibrary(id, { arm: arm.name, seed }), arm.library);
       }
     }
-    if (failed) setStatus(store, id, 'partial', `Every base rollout failed in ${counted(failed, 'task')}.`);
+    if (failed) setStatus(store, id, 'partial', `The agent failed outright in ${counted(failed, 'task')}.`);
     else setStatus(store, id, 'done');
   });
 }

@@ -11,6 +11,7 @@ import { openSandboxes } from '../sandbox/index.ts';
 import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
 import { jobSlots, providerSlots, sandboxSlots } from './manifest.ts';
+import { inheritReplies } from './replay/origin.ts';
 import { spendOf } from './spend.ts';
 import type { Study } from './studies.ts';
 
@@ -44,6 +45,7 @@ export async function withServices<T>(
     ...options,
     store,
     providers,
+    replayOnly: manifest.origin?.kind === 'rerun',
     keys: keysFrom([manifest.folder, store.dir]),
     budget: new Budget(spec.limits, { tokens, usd: usd ?? 0 }),
   });
@@ -56,12 +58,17 @@ export async function withServices<T>(
         gateway,
         sandboxes,
         scheduler,
-        jobs: new Jobs({ ...options, store, study: study.id, scheduler }),
+        jobs: new Jobs({
+          ...options,
+          store,
+          study: study.id,
+          scheduler,
+          onNew: (job, id) => inheritReplies(store, study, job, id),
+        }),
         executor: EXECUTORS[spec.executor],
         prompts: new Prompts(readTextTree(store, study.prompts)),
         signal: options.signal,
         fingerprint: manifest.fingerprint,
-        baseHarness: study.baseHarness,
         pinned: spec.pinned,
         models: {
           solver: modelOf(models.solver),

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { basename, dirname, parse, resolve } from 'node:path';
 import { z } from 'zod';
+import { InputError } from '../errors.ts';
 import { EXECUTOR_NAMES } from '../executors/executor.ts';
 import { textOf } from '../files.ts';
 import { unreadable } from '../folder.ts';
-import { ABLATIONS, METHOD_NAMES, MODES } from '../method/arm.ts';
+import { ABLATIONS, METHOD_NAMES, MODES, READINGS } from '../method/arm.ts';
 import { providerSchema } from '../models/settings.ts';
 import { parseYaml, type YamlFile } from '../yaml/file.ts';
 
@@ -15,12 +16,30 @@ const mode = z.enum(MODES);
 const library = name.regex(/^[^/\\]+$/, 'cannot hold a slash');
 const model = text.regex(/^[^/]+\/.+$/, 'must be provider/model, such as local/gemma');
 
+/** A folder; a harness that the store holds; or whichever an earlier study adopted for each task. */
+const harness = z.union([
+  text,
+  z
+    .strictObject({
+      id: text.optional(),
+      study: text.optional(),
+      arm: name.optional(),
+      without: z.array(z.enum(['prompts', 'skills', 'scripts', 'subagents', 'plugins'])).optional(),
+    })
+    .refine(
+      ({ id, ...adopted }) => (id ? Object.keys(adopted).length === 0 : adopted.study),
+      'needs either an id alone, or a study',
+    ),
+]);
+
 const armSchema = z.strictObject({
   name: name.optional(),
   method: z.enum(METHOD_NAMES).optional(),
   k: k.optional(),
   mode: mode.optional(),
   library: library.optional(),
+  reads: z.enum(READINGS).optional(),
+  harness: harness.optional(),
   ablate: z.array(z.enum(ABLATIONS)).optional(),
 });
 
@@ -30,8 +49,7 @@ export const specSchema = z.strictObject({
     .string({ error: 'is needed: a folder of tasks, or "starter" for the bundled suite' })
     .trim()
     .min(1),
-  /** A folder, or a harness that the store holds. */
-  harness: z.union([text, z.strictObject({ id: text })]).optional(),
+  harness: harness.optional(),
   pinned: z.array(text).default([]),
   executor: z.enum(EXECUTOR_NAMES).default('builtin'),
   arms: z
@@ -118,4 +136,13 @@ export function readStudy(path: string): StudyFile {
     throw unreadable(path, error);
   }
   return parseStudy(textOf(bytes), path);
+}
+
+/** Places an error at the line of the setting that led to it. */
+export async function at<T>(file: StudyFile, path: PropertyKey[], read: () => Promise<T> | T): Promise<T> {
+  try {
+    return await read();
+  } catch (error) {
+    throw error instanceof InputError ? file.mistake(path, error.message) : error;
+  }
 }

@@ -17,7 +17,6 @@ export interface Study {
   /** Why it stopped short. */
   reason: string | null;
   manifest: Manifest;
-  baseHarness: string;
   prompts: string;
   createdAt: number;
   endedAt: number | null;
@@ -25,7 +24,7 @@ export interface Study {
 
 type StudyRow = Omit<Study, 'manifest'> & { manifest: string };
 
-const SELECT = `SELECT id, name, status, reason, manifest, base_harness AS baseHarness, prompts,
+const SELECT = `SELECT id, name, status, reason, manifest, prompts,
   created_at AS createdAt, ended_at AS endedAt FROM studies`;
 
 /** `typed` is an id, or any unique start of one. */

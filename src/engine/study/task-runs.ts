@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.pure.ts';
+import type { JobName } from '../jobs/graph.pure.ts';
 import type { Adoption } from '../method/arm.ts';
 import type { PinnedTask } from '../method/task-run.ts';
 import type { Store } from '../store/store.ts';
@@ -10,6 +11,10 @@ export interface TaskRunRow {
   seed: number | null;
   task: string;
   domain: string;
+  /** The id of the harness that it starts from. */
+  harness: string;
+  /** Its place among the tasks that its arm trains on. Null for a task that counts. */
+  training: number | null;
   /** Null until it ends. */
   status: 'done' | 'failed' | null;
   adopted: string | null;
@@ -20,7 +25,7 @@ export interface TaskRunRow {
 /** In the order of their streams. */
 export function taskRunsOf(store: Store, study: string): TaskRunRow[] {
   return store.all(
-    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason
+    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason
      FROM task_runs r JOIN study_tasks t USING (study, task) WHERE r.study = ? ORDER BY r.id`,
     study,
   );
@@ -34,11 +39,41 @@ export function pinnedTask(store: Store, study: string, task: string): PinnedTas
   );
 }
 
-export function finishTaskRun(store: Store, id: number, { label, by, reason }: Adoption): void {
+/** A task that was only trained on adopts nothing. */
+export function finishTaskRun(store: Store, id: number, adoption: Adoption | null): void {
   store.run(
     'UPDATE task_runs SET status = ?, adopted = ?, adopted_by = ?, reason = ? WHERE id = ?',
-    ...[by === 'failure' ? 'failed' : 'done', label, by, reason, id],
+    ...[adoption?.by === 'failure' ? 'failed' : 'done', adoption?.label, adoption?.by, adoption?.reason, id],
   );
+}
+
+export function jobCounts(store: Store, runs: readonly TaskRunRow[]): number[] {
+  return runs.map(
+    ({ id }) => store.one<{ n: number }>('SELECT count(*) AS n FROM run_jobs WHERE run = ?', id).n,
+  );
+}
+
+/** Why a method did or skipped something, and the job that this is about, if it is about one. */
+export interface Decision {
+  reason: string;
+  kind: JobName['kind'] | null;
+  label: string | null;
+}
+
+/** A resumed task makes the same decisions again, in the same order. */
+export function recordDecision(
+  store: Store,
+  decision: Partial<Decision> & { run: number; position: number },
+): void {
+  store.run('INSERT OR REPLACE INTO decisions VALUES (@run, @position, @reason, @kind, @label)', {
+    kind: null,
+    label: null,
+    ...decision,
+  });
+}
+
+export function decisionsOf(store: Store, run: number): Decision[] {
+  return store.all('SELECT reason, kind, label FROM decisions WHERE run = ? ORDER BY position', run);
 }
 
 /** The tasks of one arm, seed and domain, which share a library and so take turns. */

@@ -2,15 +2,16 @@ import { groupBy } from '../collections.pure.ts';
 import { nameOf } from '../jobs/graph.pure.ts';
 import type { Arm } from '../method/arm.ts';
 import type { EditResult } from '../method/edit.ts';
-import { METHODS } from '../method/methods.ts';
+import { graphOf } from '../method/methods.ts';
 import type { ReflectionResult } from '../method/reflect.ts';
 import type { RolloutResult } from '../method/rollout.ts';
 import type { SelectionResult } from '../method/select.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf, ofKind } from './ledger.ts';
+import { armNamed } from './manifest.ts';
 import { type Spent, totalSpent } from './spend.ts';
 import type { Study, StudyStatus } from './studies.ts';
-import { type TaskRunRow, taskRunsOf } from './task-runs.ts';
+import { type Decision, decisionsOf, type TaskRunRow, taskRunsOf } from './task-runs.ts';
 
 // These are the shapes of `--json`. Scripts rely on them: add fields, but rename none.
 
@@ -49,13 +50,14 @@ export interface StageView extends JobView, EditResult {
   read: string[];
 }
 
-export interface TaskView extends Omit<TaskRunRow, 'id' | 'status'>, Spent {
+export interface TaskView extends Omit<TaskRunRow, 'id' | 'status' | 'training'>, Spent {
   run: number;
   status: 'waiting' | 'running' | 'done' | 'failed';
   /** That of the adopted rollout. */
   score: number | null;
   /** The ids of the lessons that its stages were offered. */
   offered: string[];
+  decisions: Decision[];
   /** Finished jobs only, in the order of the arm's graph. */
   rollouts: RolloutView[];
   stages: StageView[];
@@ -65,6 +67,8 @@ export interface TaskView extends Omit<TaskRunRow, 'id' | 'status'>, Spent {
 
 export interface StudyView extends StudySummary, Spent {
   tasks: TaskView[];
+  /** The tasks that an arm trained on. They cost, but do not count. */
+  training: TaskView[];
 }
 
 export function summaryOf({ id, name, status, reason, manifest, createdAt, endedAt }: Study): StudySummary {
@@ -85,17 +89,24 @@ export function summaryOf({ id, name, status, reason, manifest, createdAt, ended
 export function viewOf(store: Store, study: Study): StudyView {
   const ledger = ledgerOf(store, study.id);
   const lessons = lessonUseIn(store, study.id);
-  const orders = new Map(
-    study.manifest.arms.map((arm) => [arm.name, METHODS[arm.method].graph(arm).map(nameOf)] as const),
-  );
-
-  const tasks = taskRunsOf(store, study.id).map((row) => {
-    const place = (entry: Entry): number => orders.get(row.arm)?.indexOf(nameOf(entry)) ?? 0;
+  const viewRun = ({ training, ...row }: TaskRunRow): TaskView => {
+    const order = graphOf(armNamed(study.manifest, row.arm), training).map(nameOf);
+    const place = (entry: Entry): number => order.indexOf(nameOf(entry));
     const entries = (ledger.get(row.id) ?? []).sort((a, b) => place(a) - place(b));
-    return taskView(row, entries, lessons, study.status === 'running');
-  });
+    return {
+      ...taskView(row, entries, lessons, study.status === 'running'),
+      decisions: decisionsOf(store, row.id),
+    };
+  };
+
+  const runs = taskRunsOf(store, study.id);
   const distinct = new Map([...ledger.values()].flat().map((entry) => [entry.id, entry]));
-  return { ...summaryOf(study), ...totalSpent([...distinct.values()]), tasks };
+  return {
+    ...summaryOf(study),
+    ...totalSpent([...distinct.values()]),
+    tasks: runs.filter(({ training }) => training === null).map(viewRun),
+    training: runs.filter(({ training }) => training !== null).map(viewRun),
+  };
 }
 
 /** Lesson ids, by the task run that was offered them and by the job that read them. */
@@ -115,11 +126,11 @@ function lessonUseIn(store: Store, study: string): LessonUse {
 }
 
 function taskView(
-  { id, ...row }: TaskRunRow,
+  { id, ...row }: Omit<TaskRunRow, 'training'>,
   entries: Entry[],
   lessonsOf: LessonUse,
   live: boolean,
-): TaskView {
+): Omit<TaskView, 'decisions'> {
   const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
     if (!entry.result) return [];
     const { trajectory, ...result } = entry.result;

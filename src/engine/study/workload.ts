@@ -1,6 +1,10 @@
-import { isEditing, ownedName, type PlannedJob } from '../jobs/graph.pure.ts';
-import { METHODS } from '../method/methods.ts';
-import type { Plan } from './plan.ts';
+import { groupBy } from '../collections.pure.ts';
+import { textFiles } from '../files.ts';
+import type { Harness } from '../harness/harness.pure.ts';
+import { isEditing, type JobName, ownedName } from '../jobs/graph.pure.ts';
+import { graphOf } from '../method/methods.ts';
+import { treeId } from '../store/trees.ts';
+import type { Plan, PlannedRun } from './plan.ts';
 
 export interface JobCounts {
   rollouts: number;
@@ -20,27 +24,40 @@ export interface Workload {
   jobs: JobCounts;
 }
 
-/** The tasks and jobs that a plan comes to. */
-export function workloadOf({ setup, streams }: Plan): Workload {
-  const count = streams.reduce((sum, { tasks }) => sum + tasks.length, 0);
-  const graphs = setup.arms.map((arm) => ({ arm, graph: METHODS[arm.method].graph(arm) }));
-  const countJobs = (jobs: PlannedJob[]): JobCounts => ({
-    rollouts: count * jobs.filter(({ kind }) => kind === 'rollout').length,
-    stages: count * jobs.filter(isEditing).length,
-    selections: count * jobs.filter(({ kind }) => kind === 'select').length,
-    reflections: count * jobs.filter(({ kind }) => kind === 'reflect').length,
-  });
-  const distinct = new Map(
-    graphs.flatMap(({ arm, graph }) => graph.map((job) => [ownedName(arm.name, job), job])),
-  );
-
+/** The tasks that a plan comes to, and the most jobs that they may take. */
+export function workloadOf({ setup, runs }: Plan): Workload {
+  const counting = (some: readonly PlannedRun[]): PlannedRun[] =>
+    some.filter(({ training }) => training === null);
   return {
     name: setup.spec.name,
     scripted: setup.scripted,
-    tasks: streams.flatMap(({ seed, tasks }) =>
-      setup.arms.flatMap((arm) => tasks.map(({ id }) => ({ task: id, arm: arm.name, seed }))),
+    tasks: counting(runs).map(({ task, arm, seed }) => ({ task: task.id, arm: arm.name, seed })),
+    arms: Array.from(
+      groupBy(runs, ({ arm }) => arm.name),
+      ([arm, ofArm]) => ({
+        arm,
+        tasks: counting(ofArm).length,
+        ...countJobs(ofArm),
+      }),
     ),
-    arms: graphs.map(({ arm, graph }) => ({ arm: arm.name, tasks: count, ...countJobs(graph) })),
-    jobs: countJobs([...distinct.values()]),
+    jobs: countJobs(runs),
+  };
+}
+
+function countJobs(runs: readonly PlannedRun[]): JobCounts {
+  const distinct = new Map<string, JobName>();
+  for (const [files, alike] of groupBy<PlannedRun, Harness>(runs, ({ harness }) => harness)) {
+    const harness = treeId(textFiles(files));
+    for (const { task, arm, seed, training } of alike) {
+      const owner = { task: task.id, arm: arm.name, seed, harness };
+      for (const job of graphOf(arm, training)) distinct.set(ownedName(owner, job), job);
+    }
+  }
+  const jobs = [...distinct.values()];
+  return {
+    rollouts: jobs.filter(({ kind }) => kind === 'rollout').length,
+    stages: jobs.filter(isEditing).length,
+    selections: jobs.filter(({ kind }) => kind === 'select').length,
+    reflections: jobs.filter(({ kind }) => kind === 'reflect').length,
   };
 }

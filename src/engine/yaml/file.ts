@@ -24,7 +24,7 @@ export class MistakesError extends InputError {
 export interface YamlFile<T> {
   value: T;
   /** An error for a mistake that shows only later, placed at the line of the setting at `path`. */
-  mistake(path: readonly PropertyKey[], message: string): MistakesError;
+  mistake(path: readonly PropertyKey[], message: string): InputError;
 }
 
 /** Reads YAML against a schema. Throws `MistakesError` with every mistake that it finds. */

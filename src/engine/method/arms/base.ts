@@ -1,12 +1,13 @@
 import type { Adoption, Method } from '../arm.ts';
-import { baseRollouts, type Rollout } from '../rollout.ts';
+import { type Rollout, rollOut } from '../rollout.ts';
+import { draw } from './graph.ts';
 
 /** The base harness, once. */
 export const base: Method = {
-  graph: () => [{ kind: 'rollout', label: 'base1', after: [] }],
-  usesLibrary: () => false,
+  learns: false,
+  graph: () => draw((graph) => graph.bases(1)),
   async run(task) {
-    return baseFailure(await baseRollouts(task, 1)) ?? { label: 'base1', by: 'only', reason: '' };
+    return adoptAlone(await rollOut(task, 'base1', task.baseHarness));
   },
 };
 
@@ -14,4 +15,9 @@ export const base: Method = {
 export function baseFailure(bases: readonly Rollout[]): Adoption | null {
   if (bases.some(({ status }) => status !== 'failed')) return null;
   return { label: 'base1', by: 'failure', reason: `Every base rollout failed. ${bases[0]?.error ?? ''}` };
+}
+
+/** For a method that makes one rollout, and has nothing to fall back on. */
+export function adoptAlone({ label, status, error }: Rollout): Adoption {
+  return { label, by: status === 'failed' ? 'failure' : 'only', reason: error ?? '' };
 }

@@ -1,14 +1,13 @@
-import type { Method } from '../arm.ts';
-import { type Candidate, editAndProbe, type EditRequest } from '../edit.ts';
+import type { JobName } from '../../jobs/graph.pure.ts';
+import { type Arm, keepsLessons, type Method } from '../arm.ts';
+import { type Candidate, editAndProbe } from '../edit.ts';
 import { reflect } from '../reflect.ts';
 import { baseRollouts, upTo } from '../rollout.ts';
 import { select } from '../select.ts';
 import type { TaskRun } from '../task-run.ts';
 import { baseFailure } from './base.ts';
-import { harness2Graph, SCOPES } from './harness2-graph.ts';
-
-/** What an editor starts from and is shown. */
-type Context = Pick<EditRequest, 'from' | 'bases' | 'pool' | 'lessons'>;
+import { draw, type Graph } from './graph.ts';
+import { type Context, pairOf, proposals } from './scopes.ts';
 
 interface Search {
   candidates: Candidate[];
@@ -17,33 +16,37 @@ interface Search {
 
 /** Propose, probe and compose at budget k; then select, and keep a lesson. */
 export const harness2: Method = {
-  graph: harness2Graph,
-  usesLibrary: (arm) => !arm.ablate.includes('library'),
+  learns: true,
+  graph: (arm) => draw((graph) => graph.reflect(arm, graph.select(drawSearch(graph, arm)))),
 
   async run(task) {
     const bases = await baseRollouts(task, task.arm.k);
     const failure = baseFailure(bases);
     if (failure) return failure;
 
-    const start = { from: task.study.baseHarness, bases, pool: [], lessons: await task.lessons() };
-    const { candidates, finals } = await (task.arm.mode === 'parallel' ? parallel : sequential)(task, start);
+    const start = { from: task.baseHarness, bases, pool: [], lessons: await task.lessons() };
+    const { candidates, finals } = await (isSequential(task.arm) ? sequential : parallel)(task, start);
 
     const adoption = await select(
       task,
       finals.map(({ rollout }) => rollout),
       bases,
     );
-    if (adoption.by !== 'fallback' && harness2.usesLibrary(task.arm)) {
+    if (adoption.by !== 'fallback' && keepsLessons(task.arm))
       await reflect(task, { bases, candidates, finals, adoption });
-    }
     return adoption;
   },
 };
+
+const composes = ({ ablate }: Arm): boolean => !ablate.includes('composition');
+const isSequential = (arm: Arm): boolean => arm.mode === 'sequential' && composes(arm);
 
 /** 2k proposals from the base, then k compositions that each see them all. */
 async function parallel(task: TaskRun, start: Context): Promise<Search> {
   const rounds = upTo(task.arm.k);
   const pool = (await Promise.all(rounds.map((i) => proposePair(task, i, start)))).flat();
+  if (!composes(task.arm)) return { candidates: pool, finals: pool };
+
   const instruction = task.study.prompts.render('stage/compose');
   const finals = await Promise.all(
     rounds.map((i) => editAndProbe(task, { ...start, pool, kind: 'compose', label: `agg${i}`, instruction })),
@@ -79,15 +82,18 @@ async function sequential(task: TaskRun, start: Context): Promise<Search> {
   return search;
 }
 
-function proposePair(task: TaskRun, index: number, context: Context): Promise<Candidate[]> {
-  return Promise.all(
-    SCOPES.map(({ prefix, prompt }) =>
-      editAndProbe(task, {
-        ...context,
-        kind: 'propose',
-        label: `${prefix}${index}`,
-        instruction: task.study.prompts.render(prompt),
-      }),
-    ),
-  );
+function proposePair(task: TaskRun, round: number, context: Context): Promise<Candidate[]> {
+  return Promise.all(proposals(task, round, context).map((request) => editAndProbe(task, request)));
+}
+
+/** Returns the finals. */
+function drawSearch(graph: Graph, arm: Arm): JobName[] {
+  const pair = (round: number, after: JobName[]): JobName[] =>
+    pairOf(arm, round).flatMap(({ label }) => graph.probed('propose', label, after));
+  let last = graph.bases(arm.k);
+  if (isSequential(arm))
+    return upTo(arm.k).flatMap((i) => (last = graph.probed('compose', `c${i}`, pair(i, last))));
+
+  const probes = upTo(arm.k).flatMap((i) => pair(i, last));
+  return composes(arm) ? upTo(arm.k).flatMap((i) => graph.probed('compose', `agg${i}`, probes)) : probes;
 }

@@ -6,7 +6,6 @@ CREATE TABLE studies (
   reason TEXT, -- why it stopped short, and the remedy
   cancel_requested INTEGER NOT NULL DEFAULT 0,
   manifest TEXT NOT NULL, -- JSON
-  base_harness TEXT NOT NULL REFERENCES trees,
   prompts TEXT NOT NULL REFERENCES trees,
   created_at INTEGER NOT NULL,
   ended_at INTEGER
@@ -29,12 +28,24 @@ CREATE TABLE task_runs (
   arm TEXT NOT NULL,
   seed INTEGER,
   task TEXT NOT NULL,
+  harness TEXT NOT NULL REFERENCES trees, -- what it starts from
+  training INTEGER, -- its place among the tasks that its arm trains on; null for one that counts
   status TEXT, -- null until it is done or failed
   adopted TEXT, -- the label of a rollout
   adopted_by TEXT,
   reason TEXT
 ) STRICT;
 CREATE INDEX task_runs_by_study ON task_runs (study);
+
+-- Why a method did or skipped something.
+CREATE TABLE decisions (
+  run INTEGER NOT NULL REFERENCES task_runs ON DELETE CASCADE,
+  position INTEGER NOT NULL,
+  reason TEXT NOT NULL,
+  kind TEXT, -- with label, the job that it is about
+  label TEXT,
+  PRIMARY KEY (run, position)
+) STRICT, WITHOUT ROWID;
 
 CREATE TABLE jobs (
   id TEXT PRIMARY KEY, -- hashes who the job is and all that it depends on
@@ -81,6 +92,7 @@ CREATE TABLE grades (
   score REAL, -- null if the grader failed
   passed REAL,
   total REAL,
-  error TEXT
+  error TEXT,
+  graded_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
 `;

@@ -15,7 +15,10 @@ export const DEPARTURES = [
 ] as const;
 
 /** What a reader must know before trusting a study's numbers. */
-export function warningsOf(study: Omit<StudyView, 'tasks'>, tasks: readonly TaskView[]): string[] {
+export function warningsOf(
+  study: Omit<StudyView, 'tasks' | 'training'>,
+  tasks: readonly TaskView[],
+): string[] {
   const stages = tasks.flatMap((task) => task.stages);
   const fellBack = stages.filter(({ outcome }) => outcome === 'fell-back').length;
   const flagged = stages.filter((stage) => stage.flagged.length > 0).length;
@@ -33,6 +36,12 @@ export function warningsOf(study: Omit<StudyView, 'tasks'>, tasks: readonly Task
     fellBack > 0 && fellBack * 2 <= stages.length && `${fallbacks}.`,
     standIns > 0 && `In ${counted(standIns, 'task')} no final could be adopted, and a stand-in was.`,
     flagged > 0 && `${counted(flagged, 'edit')} kept values from the task after being sent back.`,
+    ...study.arms
+      .filter(({ reads }) => reads === 'leave-one-out')
+      .map(
+        ({ name }) =>
+          `${name} is retrospective: it reads the lessons of later tasks, so keep it apart from online results.`,
+      ),
     ...gradingFaults(tasks),
     study.estimated > 0 &&
       `${counted(study.estimated, 'reply', 'replies')} came without token counts; theirs are estimates.`,

@@ -43,11 +43,17 @@ export interface Report extends Omit<StudySummary, 'arms'>, Spent {
 }
 
 export function reportOf(store: Store, study: Study): Report {
-  const { tasks, ...summary } = viewOf(store, study);
+  const { tasks, training, ...summary } = viewOf(store, study);
   const byArm = groupBy(tasks, ({ arm }) => arm);
   const names = summary.arms.map(({ name }) => name);
   const against = summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
-  const arms = names.map((name) => armReport(name, byArm.get(name) ?? []));
+  const arms = names.map((name) =>
+    armReport(
+      name,
+      byArm.get(name) ?? [],
+      training.filter(({ arm }) => arm === name),
+    ),
+  );
   return {
     ...summary,
     arms,
@@ -59,7 +65,7 @@ export function reportOf(store: Store, study: Study): Report {
   };
 }
 
-function armReport(arm: string, tasks: readonly TaskView[]): ArmReport {
+function armReport(arm: string, tasks: readonly TaskView[], training: readonly TaskView[]): ArmReport {
   const scores = tasks.flatMap(({ score }) => score ?? []);
   const outcomes = tasks.flatMap(({ stages }) => stages.map(({ outcome }) => outcome));
   const stagesThat = (outcome: string): number => outcomes.filter((each) => each === outcome).length;
@@ -75,7 +81,7 @@ function armReport(arm: string, tasks: readonly TaskView[]): ArmReport {
     accepted: 0,
     mean: mean(scores),
     meanWithMissing: scores.length ? sum(scores) / tasks.length : null,
-    ...totalSpent(tasks),
+    ...totalSpent([...tasks, ...training]),
     stages: { edited: stagesThat('edited'), kept: stagesThat('kept'), fellBack: stagesThat('fell-back') },
     fallbacks: tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length,
   };

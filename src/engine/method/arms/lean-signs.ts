@@ -1,0 +1,56 @@
+import type { Harness } from '../../harness/harness.pure.ts';
+import type { Lesson } from '../../library/lesson.ts';
+import type { Store } from '../../store/store.ts';
+import { readTextTree, readTree } from '../../store/trees.ts';
+import { readSteps } from '../../trajectory/steps.ts';
+import type { Edit } from '../edit.ts';
+import { extractAll } from '../observe.ts';
+import type { Rollout } from '../rollout.ts';
+import { hasContent } from '../select.ts';
+import type { TaskRun } from '../task-run.ts';
+
+/** Whether the rollouts delivered the same files with the same words, white space aside. */
+export async function agree(store: Store, rollouts: readonly Rollout[]): Promise<boolean> {
+  const readings = new Set<string>();
+  for (const tree of new Set(rollouts.map(({ deliverables }) => deliverables))) {
+    const extracts = await extractAll(readTree(store, tree));
+    // An image has no words to compare, so one that differs at all disagrees.
+    readings.add(
+      JSON.stringify(
+        extracts.map(({ path, text, isImage }) => [path, isImage ? tree : text.replace(/\s+/g, ' ').trim()]),
+      ),
+    );
+  }
+  return readings.size === 1;
+}
+
+/** The first sign of trouble in these rollouts, if there is one. */
+export function troubleIn({ study }: TaskRun, rollouts: readonly Rollout[]): string | undefined {
+  for (const rollout of rollouts) {
+    if (!hasContent(study.store, rollout)) return `${rollout.label} delivered nothing`;
+    if (rollout.ending !== 'finished') return `${rollout.label} did not finish`;
+    const error = readSteps(study.store, rollout.trajectory).find(({ failed }) => failed);
+    if (error) return `${rollout.label} met an error at step ${error.seq}`;
+  }
+  return undefined;
+}
+
+/** Whether an edit removes nothing, and adds only lines that a lesson's adopted harness has in the same file. */
+export function isSupported(
+  { study, baseHarness }: TaskRun,
+  edit: Edit,
+  lessons: readonly Lesson[],
+): boolean {
+  const linesOf = (harness: Harness): string[] =>
+    [...harness].flatMap(([path, text]) =>
+      text
+        .split('\n')
+        .filter((line) => line.trim())
+        .map((line) => `${path}\n${line}`),
+    );
+  const read = (tree: string): string[] => linesOf(readTextTree(study.store, tree));
+
+  const [before, after] = [read(baseHarness), new Set(read(edit.harness))];
+  const known = new Set([...before, ...lessons.flatMap(({ harness }) => read(harness))]);
+  return before.every((line) => after.has(line)) && [...after].every((line) => known.has(line));
+}
