@@ -1,19 +1,41 @@
-import colors from 'picocolors';
-import { reportOf } from '../engine/study/report/report.ts';
+import { writeFileSync } from 'node:fs';
+import { extname } from 'node:path';
+import { InputError, messageOf } from '../engine/errors.ts';
+import type { ReportFormat } from '../engine/study/report/formats.ts';
+import { type Report, reportOf, type ReportOptions } from '../engine/study/report/report.ts';
+import { allSections } from '../engine/study/report/sections.ts';
 import { withStudy } from './store.ts';
 import { type GlobalOptions, print } from './terminal/output.ts';
 import { reportText } from './terminal/study.ts';
 
-export function run(options: GlobalOptions, id: string): Promise<void> {
-  return withStudy(options, id, (store, study) =>
-    print(options, reportOf(store, study), (report) => [
-      ...reportText(report),
-      colors.dim(
-        [
-          'This is no exact replication. Tackroom departs from the reference release:',
-          ...report.departures,
-        ].join('\n- '),
-      ),
-    ]),
-  );
+interface Options extends GlobalOptions, ReportOptions {
+  format?: ReportFormat | 'text';
+  output?: string;
+}
+
+export function run(options: Options, id: string): Promise<void> {
+  return withStudy(options, id, async (store, study) => {
+    const report = reportOf(store, study, options);
+    const { format = 'text', output } = options;
+    if (output !== undefined) return save(options, output, await asFile(report, options));
+    if (format !== 'text' && !options.json) process.stdout.write(await asFile(report, options));
+    else print(options, report, () => reportText(report, allSections(report)));
+  });
+}
+
+async function asFile(report: Report, { format, output = '' }: Options): Promise<string> {
+  const { REPORT_FORMATS } = await import('../engine/study/report/formats.ts');
+  const ending = extname(output).slice(1).toLowerCase();
+  const found = Object.entries(REPORT_FORMATS).find(([name, { extension }]) => (format ? name === format : extension === ending));
+  if (!found) throw new InputError('Name a file that ends in .html, .md, .csv or .json, or give one of those as --format.');
+  return found[1].write(report);
+}
+
+function save(options: GlobalOptions, path: string, text: string): void {
+  try {
+    writeFileSync(path, text);
+  } catch (error) {
+    throw new InputError(`Cannot write ${path}: ${messageOf(error)}. Choose another place.`);
+  }
+  print(options, { path }, () => [`Wrote ${path}.`]);
 }

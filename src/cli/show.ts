@@ -61,7 +61,7 @@ function tasksText(tasks: TaskView[]): string {
 type Line = JobView & { job: string; outcome: string; score?: number | null; remark?: string | null };
 
 function ledgerText(run: TaskView): (string | false)[] {
-  const { task, arm, seed, adopted, reason, offered, rollouts, stages, selection, reflection } = run;
+  const { task, arm, seed, adopted, reason, offered, rollouts, stages, selections, reflection } = run;
   const rolloutLine = (rollout: TaskView['rollouts'][number]): Line => ({
     ...rollout,
     job: `rollout ${rollout.label}`,
@@ -84,7 +84,7 @@ function ledgerText(run: TaskView): (string | false)[] {
       stageLine(stage),
       ...[probes.get(stage.label) ?? []].flat().map(rolloutLine),
     ]),
-    ...(selection ? [{ ...selection, job: 'select', outcome: selection.chosen ?? 'failed' }] : []),
+    ...selections.map((selection) => ({ ...selection, job: selection.label, outcome: selection.chosen ?? 'failed' })),
     ...(reflection
       ? [
           {

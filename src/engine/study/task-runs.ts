@@ -3,6 +3,7 @@ import type { JobName } from '../jobs/graph.pure.ts';
 import type { Adoption } from '../method/arm.ts';
 import type { PinnedTask } from '../method/task-run.ts';
 import type { Store } from '../store/store.ts';
+import type { Review } from './reviews.ts';
 
 /** One task under one arm and seed, as stored. */
 export interface TaskRunRow {
@@ -20,12 +21,13 @@ export interface TaskRunRow {
   adopted: string | null;
   adoptedBy: Adoption['by'] | null;
   reason: string | null;
+  review: Review | null;
 }
 
 /** In the order of their streams. */
 export function taskRunsOf(store: Store, study: string): TaskRunRow[] {
   return store.all(
-    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason
+    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason, r.review
      FROM task_runs r JOIN study_tasks t USING (study, task) WHERE r.study = ? ORDER BY r.id`,
     study,
   );

@@ -28,11 +28,9 @@ export interface StudySummary {
   endedAt: string | null;
 }
 
-export interface JobView {
+export interface JobView extends Spent {
   id: string;
   label: string;
-  tokens: number;
-  usd: number | null;
   seconds: number;
   attempts: number;
 }
@@ -55,13 +53,17 @@ export interface TaskView extends Omit<TaskRunRow, 'id' | 'status' | 'training'>
   status: 'waiting' | 'running' | 'done' | 'failed';
   /** That of the adopted rollout. */
   score: number | null;
+  /** Why its result is left out of every mean, if it is. */
+  contaminated: string | null;
   /** The ids of the lessons that its stages were offered. */
   offered: string[];
   decisions: Decision[];
   /** Finished jobs only, in the order of the arm's graph. */
   rollouts: RolloutView[];
   stages: StageView[];
+  /** The last of `selections`, of which only `lean` has more than one. */
   selection: (JobView & SelectionResult) | null;
+  selections: (JobView & SelectionResult)[];
   reflection: (JobView & ReflectionResult) | null;
 }
 
@@ -140,7 +142,8 @@ function taskView(
   const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
     entry.result ? [{ ...jobView(entry), ...entry.result, read: lessonsOf(entry.id) }] : [],
   );
-  const [[selection], [reflection]] = [ofKind(entries, 'select'), ofKind(entries, 'reflect')];
+  const selections = ofKind(entries, 'select').flatMap((entry) => (entry.result ? [{ ...jobView(entry), ...entry.result }] : []));
+  const [reflection] = ofKind(entries, 'reflect');
 
   return {
     run: id,
@@ -148,16 +151,18 @@ function taskView(
     status: row.status ?? (live && entries.some(({ runningSince }) => runningSince) ? 'running' : 'waiting'),
     score: rollouts.find(({ label }) => label === row.adopted)?.score ?? null,
     ...totalSpent(entries),
+    contaminated: null,
     offered: lessonsOf(id),
     rollouts,
     stages,
-    selection: selection?.result ? { ...jobView(selection), ...selection.result } : null,
+    selection: selections.at(-1) ?? null,
+    selections,
     reflection: reflection?.result ? { ...jobView(reflection), ...reflection.result } : null,
   };
 }
 
-function jobView({ id, label, tokens, usd, ms, attempts }: Entry): JobView {
-  return { id, label, tokens, usd, seconds: ms / 1000, attempts };
+function jobView({ id, label, tokens, usd, estimated, ms, attempts }: Entry): JobView {
+  return { id, label, tokens, usd, estimated, seconds: ms / 1000, attempts };
 }
 
 /** Whether a study ran to its end with every result graded that could be. */

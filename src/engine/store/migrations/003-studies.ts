@@ -33,7 +33,8 @@ CREATE TABLE task_runs (
   status TEXT, -- null until it is done or failed
   adopted TEXT, -- the label of a rollout
   adopted_by TEXT,
-  reason TEXT
+  reason TEXT,
+  review TEXT -- a person's verdict on the result
 ) STRICT;
 CREATE INDEX task_runs_by_study ON task_runs (study);
 

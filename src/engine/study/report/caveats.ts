@@ -1,5 +1,6 @@
 import { groupBy } from '../../collections.pure.ts';
 import { counted, listed } from '../../text.pure.ts';
+import type { Manifest } from '../manifest.ts';
 import { hasGradingError, type StudyView, type TaskView } from '../view.ts';
 
 /** How Tackroom differs from the reference release, so that nobody takes a study for an exact replication. */
@@ -13,6 +14,16 @@ export const DEPARTURES = [
   'Components can be pinned.',
   'Each editing and reflecting stage gets a computed contrast brief. The prompts are Tackroom’s own.',
 ] as const;
+
+/** What a study ran on and under, from its manifest. */
+export function conditionsOf({ tackroom, spec, models }: Manifest): string[] {
+  const roles = Object.entries(models).map(([role, model]) => `${role} ${model}`);
+  const { turns, seconds } = spec.limits;
+  return [
+    `Tackroom ${tackroom}, with the ${spec.executor} executor. A rollout had ${turns} turns and ${seconds} seconds.`,
+    `Models: ${roles.join(', ')}.`,
+  ];
+}
 
 /** What a reader must know before trusting a study's numbers. */
 export function warningsOf(

@@ -1,111 +1,62 @@
-import { groupBy, mean, sum } from '../../collections.pure.ts';
+import { groupBy } from '../../collections.pure.ts';
+import { InputError } from '../../errors.ts';
+import type { Spend } from '../../models/budget.ts';
 import type { Store } from '../../store/store.ts';
-import { type Spent, totalSpent } from '../spend.ts';
+import { suggest } from '../../suggest.ts';
+import type { Spent } from '../spend.ts';
 import type { Study } from '../studies.ts';
-import { type StudySummary, type TaskView, viewOf } from '../view.ts';
-import { bootstrapInterval } from './bootstrap.ts';
-import { DEPARTURES, warningsOf } from './caveats.ts';
+import { type StudySummary, viewOf } from '../view.ts';
+import { armReport, type ArmReport } from './arms.ts';
+import { atEqualBudget, type EqualBudget } from './budget.ts';
+import { conditionsOf, DEPARTURES, warningsOf } from './caveats.ts';
+import { type Difference, differenceOf, pairsOf } from './differences.ts';
+import { type Outcome, outcomesOf } from './outcomes.ts';
 
-export interface ArmReport extends Spent {
-  arm: string;
-  requested: number;
-  completed: number;
-  delivered: number;
-  graded: number;
-  contaminated: number;
-  /** Outcomes that a person accepted. */
-  accepted: number;
-  /** Over graded tasks. */
-  mean: number | null;
-  /** Over requested tasks, with those that have no grade as 0. Null if none has one. */
-  meanWithMissing: number | null;
-  stages: { edited: number; kept: number; fellBack: number };
-  /** Tasks that had to settle for a stand-in, since no final delivered or selection failed. */
-  fallbacks: number;
-}
-
-/** Over the `n` tasks that both arms have graded, each averaged over its seeds. */
-export interface Difference {
-  arm: string;
-  against: string;
-  n: number;
-  mean: number | null;
-  low: number | null;
-  high: number | null;
+export interface ReportOptions extends Partial<Spend> {
+  /** The arm that the others are compared with. By default the first `base`, or else the first. */
+  against?: string;
 }
 
 export interface Report extends Omit<StudySummary, 'arms'>, Spent {
+  suiteFormat: string;
   /** What to know before reading the numbers, most serious first. */
   warnings: string[];
+  /** What the study ran on and under. */
+  conditions: string[];
   departures: readonly string[];
+  against: string;
   arms: ArmReport[];
   differences: Difference[];
+  /** Only if a number of tokens or dollars was given. */
+  budget: EqualBudget | null;
+  outcomes: Outcome[];
 }
 
-export function reportOf(store: Store, study: Study): Report {
+export function reportOf(store: Store, study: Study, options: ReportOptions = {}): Report {
   const { tasks, training, ...summary } = viewOf(store, study);
-  const byArm = groupBy(tasks, ({ arm }) => arm);
   const names = summary.arms.map(({ name }) => name);
-  const against = summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
-  const arms = names.map((name) =>
-    armReport(
-      name,
-      byArm.get(name) ?? [],
-      training.filter(({ arm }) => arm === name),
-    ),
-  );
+  const against = options.against ?? summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
+  if (!names.includes(against)) throw new InputError(`The study has no arm "${against}". ${suggest(against, names)}`);
+
+  const outcomes = outcomesOf(store, study.id, tasks);
+  const [outcomesByArm, tasksByArm] = [groupBy(outcomes, ({ arm }) => arm), groupBy([...tasks, ...training], ({ arm }) => arm)];
+  const of = (arm: string): Outcome[] => outcomesByArm.get(arm) ?? [];
+  const arms = summary.arms.map((arm) => armReport(arm, of(arm.name), tasksByArm.get(arm.name) ?? []));
+
+  const unit = options.usd === undefined ? 'tokens' : 'usd';
+  const amount = options[unit];
+  if (amount !== undefined && summary[unit] === null) throw new InputError(`This study's ${unit} are not known, so arms cannot be compared by them.`);
+
   return {
     ...summary,
-    arms,
-    differences: names
-      .filter((arm) => arm !== against)
-      .map((arm) => ({ arm, against, ...difference(byArm.get(arm) ?? [], byArm.get(against) ?? []) })),
+    suiteFormat: study.manifest.suiteFormat,
     warnings: warningsOf(summary, tasks),
+    conditions: conditionsOf(study.manifest),
     departures: DEPARTURES,
-  };
-}
-
-function armReport(arm: string, tasks: readonly TaskView[], training: readonly TaskView[]): ArmReport {
-  const scores = tasks.flatMap(({ score }) => score ?? []);
-  const outcomes = tasks.flatMap(({ stages }) => stages.map(({ outcome }) => outcome));
-  const stagesThat = (outcome: string): number => outcomes.filter((each) => each === outcome).length;
-  const delivered = ({ rollouts, adopted }: TaskView): boolean =>
-    rollouts.some(({ label, status }) => label === adopted && status === 'delivered');
-  return {
-    arm,
-    requested: tasks.length,
-    completed: tasks.filter(({ status }) => status === 'done').length,
-    delivered: tasks.filter(delivered).length,
-    graded: scores.length,
-    contaminated: 0,
-    accepted: 0,
-    mean: mean(scores),
-    meanWithMissing: scores.length ? sum(scores) / tasks.length : null,
-    ...totalSpent([...tasks, ...training]),
-    stages: { edited: stagesThat('edited'), kept: stagesThat('kept'), fellBack: stagesThat('fell-back') },
-    fallbacks: tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length,
-  };
-}
-
-function difference(
-  tasks: readonly TaskView[],
-  others: readonly TaskView[],
-): Omit<Difference, 'arm' | 'against'> {
-  const pairOf = ({ seed, task }: TaskView): string => JSON.stringify([seed, task]);
-  const theirs = new Map(others.map((other) => [pairOf(other), other.score]));
-  const gaps = tasks.flatMap((ours) => {
-    const score = theirs.get(pairOf(ours)) ?? null;
-    return ours.score === null || score === null ? [] : [{ task: ours.task, gap: ours.score - score }];
-  });
-  // Seeds of one task are not independent, so it is tasks that are resampled.
-  const perTask = [...groupBy(gaps, ({ task }) => task).values()].map(
-    (seeds) => sum(seeds.map(({ gap }) => gap)) / seeds.length,
-  );
-  return {
-    n: perTask.length,
-    mean: mean(perTask),
-    low: null,
-    high: null,
-    ...bootstrapInterval(perTask, 'differences'),
+    against,
+    arms,
+    differences: names.filter((arm) => arm !== against).map((arm) => differenceOf(arm, against, pairsOf(of(arm), of(against)))),
+    budget: amount === undefined ? null : atEqualBudget(arms, outcomes, { unit, amount }),
+    outcomes,
   };
 }

@@ -1,0 +1,84 @@
+import { groupBy, sum } from '../../collections.pure.ts';
+import { formatPoints, formatScore, formatTokens } from '../../figures.pure.ts';
+import type { ArmReport } from './arms.ts';
+import { type Pair, pairsOf } from './differences.ts';
+import type { Plot, Point, Series } from './page.pure.ts';
+import type { Report } from './report.ts';
+
+const SCORE = { label: 'mean of graded', scale: 'score' } as const;
+
+const meanGap = (pairs: readonly Pair[]): number => sum(pairs.map(({ gap }) => gap)) / pairs.length;
+
+/** Those of the four kinds of plot that the study has the data for. */
+export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
+  const byArm = groupBy(outcomes, ({ arm }) => arm);
+  const seriesOf = (arm: ArmReport, points: Point[], name = arm.arm): Series => ({
+    name,
+    points,
+    index: arms.indexOf(arm),
+    isBase: arm.method === 'base',
+  });
+  const graded = arms.flatMap((arm) => (arm.mean === null ? [] : [{ arm, score: arm.mean }]));
+  const compared = arms
+    .filter(({ arm }) => arm !== against)
+    .map((arm) => ({ arm, pairs: pairsOf(byArm.get(arm.arm) ?? [], byArm.get(against) ?? []) }));
+  const gain = { label: `points over ${against}`, scale: 'points' } as const;
+
+  const plots: Plot[] = [
+    {
+      title: 'Score against tokens',
+      mark: 'dots',
+      x: { label: 'tokens for each task', scale: 'tokens' },
+      y: SCORE,
+      series: graded.flatMap(({ arm, score }) => {
+        const x = (arm.tokens ?? 0) / arm.requested;
+        return x ? seriesOf(arm, [{ x, y: score, title: `${arm.arm}: ${formatScore(score)}, ${formatTokens(x)} tokens` }]) : [];
+      }),
+    },
+    {
+      title: 'Score against k',
+      mark: 'lines',
+      x: { label: 'k', scale: 'count' },
+      y: SCORE,
+      series: Array.from(groupBy(graded, ({ arm }) => arm.method))
+        .filter(([, alike]) => new Set(alike.map(({ arm }) => arm.k)).size > 1)
+        .map(([method, alike]) => {
+          const points = alike.map(({ arm, score }) => ({ x: arm.k, y: score, title: `${arm.arm}: ${formatScore(score)}` }));
+          return seriesOf(alike[0].arm, points.sort((a, b) => a.x - b.x), method);
+        }),
+    },
+    {
+      title: 'Gain along the stream',
+      mark: 'lines',
+      x: { label: 'place in its domain', scale: 'count' },
+      y: gain,
+      series: compared.map(({ arm, pairs }) => seriesOf(arm, alongTheStream(arm, pairs))),
+    },
+    ...compared.map(({ arm, pairs }): Plot => ({
+      title: `${arm.arm}, task by task`,
+      mark: 'bars',
+      x: { label: 'tasks, worst first', scale: 'rank' },
+      y: gain,
+      series: [seriesOf(arm, taskByTask(pairs))],
+    })),
+  ];
+  return plots.filter(({ series }) => series.flatMap(({ points }) => points).length > 1);
+}
+
+function alongTheStream({ arm }: ArmReport, pairs: readonly Pair[]): Point[] {
+  return Array.from(groupBy(pairs, ({ ours }) => ours.position), ([x, alike]) => ({
+    x,
+    y: meanGap(alike),
+    title: `${arm}, task ${x}: ${formatPoints(meanGap(alike))}`,
+  })).sort((a, b) => a.x - b.x);
+}
+
+function taskByTask(pairs: readonly Pair[]): Point[] {
+  return Array.from(groupBy(pairs, ({ ours }) => ours.task), ([task, seeds]) => {
+    const { ours, theirs } = seeds.reduce((worst, pair) => (pair.gap < worst.gap ? pair : worst));
+    const lanes = [...new Set([theirs.rollout, ours.rollout])].filter((id) => id !== null);
+    return { y: meanGap(seeds), title: `${task}: ${formatPoints(meanGap(seeds))}`, lanes };
+  })
+    .sort((a, b) => a.y - b.y)
+    .map((point, index) => ({ ...point, x: index + 1 }));
+}

@@ -1,0 +1,183 @@
+import { formatPoints, formatScore, formatSeconds, formatTokens, formatUsd } from '../../figures.pure.ts';
+import { counted } from '../../text.pure.ts';
+import type { StudySummary } from '../view.ts';
+import type { ArmReport } from './arms.ts';
+import type { Difference } from './differences.ts';
+import type { Section, Table } from './page.pure.ts';
+import { plotsOf } from './plots.ts';
+import { publishedSection } from './published.ts';
+import type { Report } from './report.ts';
+
+/** A table of figures, each row led by its arm. A column that is false is left out. */
+function byArm<Row extends { arm: string }>(rows: readonly Row[], figures: Record<string, false | ((row: Row) => string | number)>): Table {
+  const shown = Object.entries(figures).flatMap(([title, cell]) => (cell ? [{ title, cell }] : []));
+  return {
+    columns: [{ title: 'arm' }, ...shown.map(({ title }) => ({ title, figure: true }))],
+    rows: rows.map((row) => [row.arm, ...shown.map(({ cell }) => String(cell(row)))]),
+  };
+}
+
+const decimal = (value: number | null): string => value?.toFixed(1) ?? '–';
+
+/** The least that says how a study came out. */
+export function summarySections(report: Report): Section[] {
+  return [scores(report), ...(report.differences.length ? [differences(report)] : [])];
+}
+
+export function allSections(report: Report): Section[] {
+  const plots = plotsOf(report);
+  return [
+    ...summarySections(report),
+    budget(report),
+    plots.length > 0 && { title: 'Plots', plots },
+    streams(report),
+    domains(report),
+    search(report),
+    effort(report),
+    spending(report),
+    reviews(report),
+    publishedSection(report.suiteFormat),
+    { title: 'Conditions', notes: report.conditions },
+    { title: 'Where this departs from the reference release', notes: [...report.departures] },
+  ].filter((section): section is Section => Boolean(section));
+}
+
+function scores({ arms, suiteFormat }: Report): Section {
+  return {
+    title: 'Scores',
+    table: byArm(arms, {
+      requested: (arm) => arm.requested,
+      completed: (arm) => arm.completed,
+      delivered: (arm) => arm.delivered,
+      graded: (arm) => arm.graded,
+      contaminated: arms.some((arm) => arm.contaminated) && ((arm) => arm.contaminated),
+      accepted: arms.some((arm) => arm.reviewed) && ((arm) => arm.accepted),
+      'mean of graded': (arm) => formatScore(arm.mean),
+      'missing as 0': (arm) => formatScore(arm.meanWithMissing),
+      'all-pass': suiteFormat === 'lab' && ((arm) => formatScore(arm.allPass)),
+      tokens: (arm) => formatTokens(arm.tokens),
+      cost: (arm) => formatUsd(arm.usd),
+    }),
+  };
+}
+
+function differences({ differences: rows, against }: Report): Section {
+  return {
+    title: `Against ${against}`,
+    table: byArm(rows, {
+      'paired tasks': ({ n }) => n,
+      points: ({ mean }) => formatPoints(mean),
+      '95% interval': ({ low, high }) => (low === null ? '–' : `${formatPoints(low)} to ${formatPoints(high)}`),
+      wins: ({ wins }) => wins,
+      losses: ({ losses }) => losses,
+    }),
+    notes: rows.flatMap(remarksOn),
+  };
+}
+
+function remarksOn({ arm, against, n, mean, clear, noise }: Difference): string[] {
+  const verdict = clear
+    ? `${arm} scores ${(mean ?? 0) > 0 ? 'above' : 'below'} ${against}.`
+    : `The data (${counted(n, 'task')}) cannot tell ${arm} from ${against}.`;
+  if (!noise.mean) return [verdict];
+  return [`${verdict} In ${counted(noise.n, 'pair')} its harness was unchanged; the ${formatPoints(noise.mean)} points there come from sampling, not from an edit.`];
+}
+
+function budget({ budget: equal }: Report): Section | null {
+  if (!equal) return null;
+  return {
+    title: `At an equal budget of ${equal.unit === 'usd' ? formatUsd(equal.amount) : `${formatTokens(equal.amount)} tokens`}`,
+    table: byArm(equal.arms, { 'tasks afforded': ({ tasks }) => tasks, 'the rest as 0': ({ score }) => formatScore(score) }),
+  };
+}
+
+function streams({ arms }: Report): Section | null {
+  const seeds = arms[0]?.streams.map(({ seed }) => seed) ?? [];
+  if (seeds.length < 2) return null;
+  const ofSeed = (seed: number | null) => (arm: ArmReport) => formatScore(arm.streams.find((each) => each.seed === seed)?.mean ?? null);
+  return {
+    title: 'Streams',
+    table: byArm(arms, {
+      ...Object.fromEntries(seeds.map((seed) => [`seed ${String(seed)}`, ofSeed(seed)])),
+      mean: (arm) => formatScore(arm.streamMean),
+      SD: (arm) => decimal(arm.streamSd === null ? null : arm.streamSd * 100),
+    }),
+  };
+}
+
+function domains({ arms }: Report): Section | null {
+  const names = arms[0]?.domains.map(({ domain }) => domain) ?? [];
+  if (names.length < 2) return null;
+  const cell = (arm: ArmReport, name: string): string => {
+    const { mean = null, graded = 0 } = arm.domains.find(({ domain }) => domain === name) ?? {};
+    return `${formatScore(mean)} (${graded})`;
+  };
+  return {
+    title: 'Domains',
+    table: {
+      columns: [{ title: 'domain (tasks graded)' }, ...arms.map(({ arm }) => ({ title: arm, figure: true }))],
+      rows: [
+        ...names.map((name) => [name, ...arms.map((arm) => cell(arm, name))]),
+        ['macro average', ...arms.map(({ macro }) => formatScore(macro))],
+      ],
+    },
+  };
+}
+
+function search({ arms }: Report): Section | null {
+  const searching = arms.filter(({ stages, regret }) => Object.values(stages).some(Boolean) || regret.n);
+  if (searching.length === 0) return null;
+  return {
+    title: 'Stages',
+    table: byArm(searching, {
+      edited: ({ stages }) => stages.edited,
+      kept: ({ stages }) => stages.kept,
+      'fell back': ({ stages }) => stages.fellBack,
+      'stand-ins adopted': ({ fallbacks }) => fallbacks,
+      'selector regret': ({ regret }) => (regret.mean === null ? '–' : `${decimal(regret.mean * 100)} over ${counted(regret.n, 'task')}`),
+    }),
+  };
+}
+
+function effort({ arms, createdAt, endedAt }: Report): Section {
+  const elapsed = endedAt && formatSeconds((Date.parse(endedAt) - Date.parse(createdAt)) / 1000);
+  return {
+    title: 'Effort',
+    table: byArm(arms, {
+      turns: (arm) => decimal(arm.turns),
+      'tool calls': (arm) => decimal(arm.toolCalls),
+      'tool errors': (arm) => formatScore(arm.toolErrorRate),
+      'time in jobs': (arm) => formatSeconds(arm.seconds),
+    }),
+    notes: [`Turns and calls are means over adopted rollouts.${elapsed ? ` The study took ${elapsed} from start to end.` : ''}`],
+  };
+}
+
+function spending({ arms, tokens, usd }: Report): Section {
+  const roles = ['solver', 'improver', 'selector', 'reflector'] as const;
+  const cell = (spent: Pick<Report, 'tokens' | 'usd'>): string =>
+    usd ? `${formatTokens(spent.tokens)} · ${formatUsd(spent.usd)}` : formatTokens(spent.tokens);
+  return {
+    title: usd ? 'Tokens and cost by role' : 'Tokens by role',
+    table: byArm(arms, Object.fromEntries(roles.map((role) => [role, (arm: ArmReport) => cell(arm.roles[role])]))),
+    notes: [`Each arm counts the base rollouts that it shares. The study, which ran those once, used ${cell({ tokens, usd })}.`],
+  };
+}
+
+function reviews({ arms }: Report): Section | null {
+  if (!arms.some(({ reviewed }) => reviewed)) return null;
+  return {
+    title: 'Reviewed by a person',
+    table: byArm(arms, {
+      reviewed: (arm) => arm.reviewed,
+      accepted: (arm) => arm.accepted,
+      'critical errors': (arm) => arm.critical,
+      'cost per accepted': (arm) => (arm.accepted ? formatUsd(arm.usdPerAccepted) : '–'),
+    }),
+  };
+}
+
+/** The line under a study's name. */
+export function factsOf({ id, status, solver, scripted, sandbox }: Omit<StudySummary, 'arms'>): string {
+  return [id, status, scripted ? `${solver} (scripted)` : solver, `${sandbox} sandbox`].join(' · ');
+}
