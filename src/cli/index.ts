@@ -66,11 +66,21 @@ program
 program
   .command('report <id>')
   .description("compare a study's arms")
-  .addOption(new Option('--format <name>', 'default: text, or what -o ends in').choices(['text', 'json', 'csv', 'markdown', 'html']))
+  .addOption(
+    new Option('--format <name>', 'default: text, or what -o ends in').choices([
+      'text',
+      'json',
+      'csv',
+      'markdown',
+      'html',
+    ]),
+  )
   .option('-o, --output <path>', 'write it to a file')
   .option('--against <arm>', 'the arm that the others are compared with')
   .option('--tokens <n>', 'also compare them at this many tokens each', positiveNumber)
-  .addOption(new Option('--usd <n>', 'or at this many dollars each').argParser(positiveNumber).conflicts('tokens'))
+  .addOption(
+    new Option('--usd <n>', 'or at this many dollars each').argParser(positiveNumber).conflicts('tokens'),
+  )
   .action(action(() => import('./report.ts')));
 program
   .command('delete <id>')

@@ -26,8 +26,13 @@ export function run(options: Options, id: string): Promise<void> {
 async function asFile(report: Report, { format, output = '' }: Options): Promise<string> {
   const { REPORT_FORMATS } = await import('../engine/study/report/formats.ts');
   const ending = extname(output).slice(1).toLowerCase();
-  const found = Object.entries(REPORT_FORMATS).find(([name, { extension }]) => (format ? name === format : extension === ending));
-  if (!found) throw new InputError('Name a file that ends in .html, .md, .csv or .json, or give one of those as --format.');
+  const found = Object.entries(REPORT_FORMATS).find(([name, { extension }]) =>
+    format ? name === format : extension === ending,
+  );
+  if (!found)
+    throw new InputError(
+      'Name a file that ends in .html, .md, .csv or .json, or give one of those as --format.',
+    );
   return found[1].write(report);
 }
 

@@ -84,7 +84,11 @@ function ledgerText(run: TaskView): (string | false)[] {
       stageLine(stage),
       ...[probes.get(stage.label) ?? []].flat().map(rolloutLine),
     ]),
-    ...selections.map((selection) => ({ ...selection, job: selection.label, outcome: selection.chosen ?? 'failed' })),
+    ...selections.map((selection) => ({
+      ...selection,
+      job: selection.label,
+      outcome: selection.chosen ?? 'failed',
+    })),
     ...(reflection
       ? [
           {

@@ -69,5 +69,5 @@ test('a fork replays up to its step, goes on live with the edited harness, and s
     'other 3',
   ]);
   expect([ran.view().tasks[0].score, viewOf(store, fork).tasks[0].score]).toEqual([0, 1]);
-  expect(forkOutcome(store, fork)!.drifts).toMatchObject([{ step: 4, title: 'ls scripts' }]);
+  expect(forkOutcome(store, fork)!.drifts).toMatchObject([{ recordedStep: 4, title: 'ls scripts' }]);
 });

@@ -26,7 +26,10 @@ export function reportText(report: Report, sections: Section[] = summarySections
 }
 
 function sectionText({ title, table: figures, notes = [] }: Section): string {
-  const columns = figures?.columns.map((column, index) => ({ ...column, cell: (row: string[]) => row[index] ?? '' }));
+  const columns = figures?.columns.map((column, index) => ({
+    ...column,
+    cell: (row: string[]) => row[index] ?? '',
+  }));
   return [
     colors.bold(plain(title)),
     ...(figures && columns ? [table(figures.rows, columns)] : []),

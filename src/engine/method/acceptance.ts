@@ -34,7 +34,7 @@ export async function acceptEdit(
   sandbox: Sandbox,
   proposal: Proposal,
 ): Promise<Verdict<Accepted>> {
-  const { store, baseHarness, executor, pinned } = run.study;
+  const { store, executor, pinned } = run.study;
   const { original, observed, lastRound } = proposal;
   const surface = SURFACES[executor.surface];
   const notes = (/<notes>([^]*?)<\/notes>/.exec(proposal.notes)?.[1] ?? proposal.notes).trim();
@@ -57,7 +57,7 @@ export async function acceptEdit(
     ...validate(surface, harness),
     ...(await proveLoads(surface, harness, sandbox, original)),
   ].map(formatProblem);
-  const retired = refuseRetired(store, run.id, readTextTree(store, baseHarness), harness);
+  const retired = refuseRetired(store, run.id, readTextTree(store, run.baseHarness), harness);
   const flagged = valueProblems(await valuesOf(run, observed), original, harness).map(formatProblem);
   if (retired.length || invalid.length || (flagged.length && !lastRound)) {
     return { rejection: { problems: [...retired, ...invalid, ...flagged], harness } };

@@ -56,7 +56,7 @@ const lessonSchema = z.object({
 export async function reflect(run: TaskRun, history: History): Promise<void> {
   const { bases, candidates, adoption } = history;
   const adopted =
-    candidates.find(({ edit }) => edit.label === adoption.label)?.edit.harness ?? run.study.baseHarness;
+    candidates.find(({ edit }) => edit.label === adoption.label)?.edit.harness ?? run.baseHarness;
   const sees = [
     [...bases, ...candidates.map(({ edit, rollout }) => rollout ?? edit)].map(({ id }) => id),
     adoption,
@@ -71,8 +71,8 @@ async function drawLesson(
   adopted: string,
   history: History,
 ): Promise<Done<ReflectionResult>> {
-  const { store, prompts, baseHarness, executor, models } = run.study;
-  const { task } = run;
+  const { store, prompts, executor, models } = run.study;
+  const { task, baseHarness } = run;
   const { label, reason } = history.adoption;
   const [base, harness] = [readTextTree(store, baseHarness), readTextTree(store, adopted)];
   const { pool, observed } = await observeAll(store, history.bases, history.candidates);

@@ -3,7 +3,6 @@ import { EXECUTORS } from '../executors/executors.ts';
 import { checkHarness } from '../harness/check.ts';
 import { stockHarness } from '../harness/folder.ts';
 import type { Harness } from '../harness/harness.pure.ts';
-import { checkPins } from '../harness/pins.pure.ts';
 import { formatProblem, type Problem } from '../harness/problem.pure.ts';
 import { componentOf, COMPONENTS, type Surface, SURFACES } from '../harness/surface.pure.ts';
 import { validate } from '../harness/validate.pure.ts';
@@ -29,7 +28,7 @@ export async function startingHarness(
 ): Promise<HarnessFor> {
   const surface = SURFACES[EXECUTORS[spec.executor].surface];
   const accepted = (harness: Harness, problems: Problem[]): HarnessFor => {
-    const faults = [...problems.map(formatProblem), ...checkPins(surface, harness, spec.pinned)];
+    const faults = problems.map(formatProblem);
     if (faults.length)
       throw new InputError([`This ${surface.title} harness cannot be used:`, ...faults].join('\n  '));
     return () => harness;

@@ -1,6 +1,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { EXECUTORS } from '../executors/executors.ts';
 import type { Harness } from '../harness/harness.pure.ts';
+import { checkPins } from '../harness/pins.pure.ts';
+import { SURFACES } from '../harness/surface.pure.ts';
 import type { Arm } from '../method/arm.ts';
 import type { Store } from '../store/store.ts';
 import { readSuite } from '../tasks/suite.ts';
@@ -62,6 +65,10 @@ export async function planStudy(file: StudyFile, store: Store | null): Promise<P
       return arm.trainingTasks ? [...train.map(planned), ...stream] : stream;
     }),
   );
+  const surface = SURFACES[EXECUTORS[spec.executor].surface];
+  const [wrongPin] = runs[0] ? checkPins(surface, runs[0].harness, spec.pinned) : [];
+  if (wrongPin) throw file.mistake(['pinned'], wrongPin);
+
   return { setup: { spec, folder: file.folder, suiteFormat: suite.format, arms, ...models }, runs };
 }
 

@@ -142,7 +142,9 @@ function taskView(
   const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
     entry.result ? [{ ...jobView(entry), ...entry.result, read: lessonsOf(entry.id) }] : [],
   );
-  const selections = ofKind(entries, 'select').flatMap((entry) => (entry.result ? [{ ...jobView(entry), ...entry.result }] : []));
+  const selections = ofKind(entries, 'select').flatMap((entry) =>
+    entry.result ? [{ ...jobView(entry), ...entry.result }] : [],
+  );
   const [reflection] = ofKind(entries, 'reflect');
 
   return {

@@ -47,24 +47,36 @@ export interface ArmReport extends Spent {
   regret: { n: number; mean: number | null };
 }
 
-export const scoresOf = (outcomes: readonly Outcome[]): number[] => outcomes.flatMap(({ score }) => score ?? []);
+export const scoresOf = (outcomes: readonly Outcome[]): number[] =>
+  outcomes.flatMap(({ score }) => score ?? []);
 
-const meanOfMeans = (parts: readonly { mean: number | null }[]): number[] => parts.flatMap((part) => part.mean ?? []);
+const meanOfMeans = (parts: readonly { mean: number | null }[]): number[] =>
+  parts.flatMap((part) => part.mean ?? []);
 
 /** `tasks` are all the arm's task runs, those that it only trained on included. */
-export function armReport({ name, method, k }: Arm, outcomes: readonly Outcome[], tasks: readonly TaskView[]): ArmReport {
+export function armReport(
+  { name, method, k }: Arm,
+  outcomes: readonly Outcome[],
+  tasks: readonly TaskView[],
+): ArmReport {
   const count = (test: (outcome: Outcome) => unknown): number => outcomes.filter(test).length;
   const scores = scoresOf(outcomes);
   const clean = count(({ contaminated }) => !contaminated);
   const accepted = count(({ review }) => review === 'accepted');
   const spent = totalSpent(tasks);
 
-  const streams = Array.from(groupBy(outcomes, ({ seed }) => seed), ([seed, part]) => ({ seed, mean: mean(scoresOf(part)) }));
-  const domains = Array.from(groupBy(outcomes, ({ domain }) => domain), ([domain, part]) => ({
-    domain,
-    graded: scoresOf(part).length,
-    mean: mean(scoresOf(part)),
-  })).sort((a, b) => a.domain.localeCompare(b.domain));
+  const streams = Array.from(
+    groupBy(outcomes, ({ seed }) => seed),
+    ([seed, part]) => ({ seed, mean: mean(scoresOf(part)) }),
+  );
+  const domains = Array.from(
+    groupBy(outcomes, ({ domain }) => domain),
+    ([domain, part]) => ({
+      domain,
+      graded: scoresOf(part).length,
+      mean: mean(scoresOf(part)),
+    }),
+  ).sort((a, b) => a.domain.localeCompare(b.domain));
   const regrets = outcomes.flatMap(({ regret }) => regret ?? []);
 
   return {

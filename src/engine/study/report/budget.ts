@@ -30,7 +30,11 @@ export function atEqualBudget(
         .sort((a, b) => a.position - b.position)
         .filter((outcome) => (left -= costOf(outcome)) >= -1e-9);
       const counted = report.requested - report.contaminated;
-      return { arm: report.arm, tasks: afforded.length, score: report.graded ? sum(scoresOf(afforded)) / counted : null };
+      return {
+        arm: report.arm,
+        tasks: afforded.length,
+        score: report.graded ? sum(scoresOf(afforded)) / counted : null,
+      };
     }),
   };
 }

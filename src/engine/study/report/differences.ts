@@ -35,7 +35,9 @@ export function pairsOf(outcomes: readonly Outcome[], others: readonly Outcome[]
   const twins = new Map(others.map((other) => [keyOf(other), other]));
   return outcomes.flatMap((ours) => {
     const theirs = twins.get(keyOf(ours));
-    return ours.score === null || !theirs || theirs.score === null ? [] : [{ ours, theirs, gap: ours.score - theirs.score }];
+    return ours.score === null || !theirs || theirs.score === null
+      ? []
+      : [{ ours, theirs, gap: ours.score - theirs.score }];
   });
 }
 
@@ -44,7 +46,9 @@ export function differenceOf(arm: string, against: string, pairs: readonly Pair[
   const byTask = [...groupBy(pairs, ({ ours }) => ours.task)].sort(([a], [b]) => (a < b ? -1 : 1));
   const gaps = byTask.map(([, seeds]) => sum(seeds.map(({ gap }) => gap)) / seeds.length);
   const interval = bootstrapInterval(gaps, 'differences');
-  const noise = pairs.filter(({ ours, theirs }) => ours.unchanged && theirs.unchanged && ours.rollout !== theirs.rollout);
+  const noise = pairs.filter(
+    ({ ours, theirs }) => ours.unchanged && theirs.unchanged && ours.rollout !== theirs.rollout,
+  );
   return {
     arm,
     against,

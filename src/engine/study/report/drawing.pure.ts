@@ -25,18 +25,33 @@ const MARKERS = [
 ];
 const DASHES = ['none', 'none', '5 3', '1.5 3', '8 3 2 3', '3 3'];
 
-const shape = (tag: string, attributes: Shape['attributes'], ...children: (Shape | string)[]): Shape => ({ tag, attributes, children });
+const shape = (tag: string, attributes: Shape['attributes'], ...children: (Shape | string)[]): Shape => ({
+  tag,
+  attributes,
+  children,
+});
 const inkOf = ({ isBase }: Series): string => (isBase ? 'var(--base)' : 'var(--composed)');
 
 function marker(series: Series, x: number, y: number, ...children: Shape[]): Shape {
   const hollow = Math.floor(series.index / MARKERS.length) % 2 === 1;
-  const paint = { fill: hollow ? 'var(--surface)' : inkOf(series), stroke: hollow ? inkOf(series) : 'var(--surface)' };
-  return shape('path', { d: MARKERS[series.index % MARKERS.length] ?? '', transform: `translate(${x} ${y})`, ...paint }, ...children);
+  const paint = {
+    fill: hollow ? 'var(--surface)' : inkOf(series),
+    stroke: hollow ? inkOf(series) : 'var(--surface)',
+  };
+  return shape(
+    'path',
+    { d: MARKERS[series.index % MARKERS.length] ?? '', transform: `translate(${x} ${y})`, ...paint },
+    ...children,
+  );
 }
 
 /** A series' marker alone, for a legend. */
 export function drawKey(series: Series): Shape {
-  return shape('svg', { viewBox: '-7 -7 14 14', width: 14, height: 14, 'aria-hidden': 'true' }, marker(series, 0, 0));
+  return shape(
+    'svg',
+    { viewBox: '-7 -7 14 14', width: 14, height: 14, 'aria-hidden': 'true' },
+    marker(series, 0, 0),
+  );
 }
 
 export function drawPlot(plot: Plot): Shape {
@@ -44,19 +59,38 @@ export function drawPlot(plot: Plot): Shape {
   const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
   const [left, right, bottom] = [MARGIN.left, WIDTH - MARGIN.right, HEIGHT - MARGIN.bottom];
 
-  const x = scaleLinear([plot.x.scale === 'tokens' ? 0 : Math.min(...xs) - 0.5, Math.max(...xs) + 0.5], [left, right]);
+  const x = scaleLinear(
+    [plot.x.scale === 'tokens' ? 0 : Math.min(...xs) - 0.5, Math.max(...xs) + 0.5],
+    [left, right],
+  );
   if (plot.x.scale === 'tokens') x.nice(5);
   const span = plot.y.scale === 'score' ? [0, 1] : [Math.min(0, ...ys), Math.max(0.01, ...ys)];
   const y = scaleLinear(span, [bottom, MARGIN.top]).nice(4);
 
   const label = (text: string, attributes: Shape['attributes']): Shape =>
-    shape('text', { fill: 'var(--text-faint)', 'font-size': 11, 'text-anchor': 'middle', ...attributes }, text);
+    shape(
+      'text',
+      { fill: 'var(--text-faint)', 'font-size': 11, 'text-anchor': 'middle', ...attributes },
+      text,
+    );
   const percent = (value: number): string => `${Number((value * 100).toFixed(1))}`.replace('-', '−');
   const axes = [
-    ...y.ticks(4).flatMap((tick) => [
-      shape('line', { x1: left, x2: right, y1: y(tick), y2: y(tick), stroke: tick ? 'var(--line)' : 'var(--line-strong)' }),
-      label(percent(tick) + (plot.y.scale === 'score' ? '%' : ''), { x: left - 8, y: y(tick) + 4, 'text-anchor': 'end' }),
-    ]),
+    ...y
+      .ticks(4)
+      .flatMap((tick) => [
+        shape('line', {
+          x1: left,
+          x2: right,
+          y1: y(tick),
+          y2: y(tick),
+          stroke: tick ? 'var(--line)' : 'var(--line-strong)',
+        }),
+        label(percent(tick) + (plot.y.scale === 'score' ? '%' : ''), {
+          x: left - 8,
+          y: y(tick) + 4,
+          'text-anchor': 'end',
+        }),
+      ]),
     ...(plot.x.scale === 'rank' ? [] : x.ticks(5).filter(Number.isInteger)).map((tick) =>
       label(formatTokens(tick), { x: x(tick), y: bottom + 16 }),
     ),
@@ -68,8 +102,16 @@ export function drawPlot(plot: Plot): Shape {
   const step = x(1) - x(0);
   const width = Math.min(28, step > 4 ? step - 2 : step);
   const bar = (series: Series, point: Point): Shape => {
-    const box = { x: x(point.x) - width / 2, width, y: y(Math.max(0, point.y)), height: Math.max(1, Math.abs(y(point.y) - y(0))) };
-    return { ...shape('rect', { ...box, fill: point.y < 0 ? 'var(--failure)' : inkOf(series) }, titleOf(point)), lanes: point.lanes };
+    const box = {
+      x: x(point.x) - width / 2,
+      width,
+      y: y(Math.max(0, point.y)),
+      height: Math.max(1, Math.abs(y(point.y) - y(0))),
+    };
+    return {
+      ...shape('rect', { ...box, fill: point.y < 0 ? 'var(--failure)' : inkOf(series) }, titleOf(point)),
+      lanes: point.lanes,
+    };
   };
   const line = (series: Series): Shape =>
     shape('polyline', {
@@ -84,8 +126,15 @@ export function drawPlot(plot: Plot): Shape {
     if (plot.mark === 'bars') return series.points.map((point) => bar(series, point));
     // Past a few dozen, markers would hide their line.
     const every = Math.ceil(series.points.length / 30);
-    const markers = series.points.filter((_, i) => i % every === 0).map((point) => marker(series, x(point.x), y(point.y), titleOf(point)));
+    const markers = series.points
+      .filter((_, i) => i % every === 0)
+      .map((point) => marker(series, x(point.x), y(point.y), titleOf(point)));
     return plot.mark === 'lines' ? [line(series), ...markers] : markers;
   });
-  return shape('svg', { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': plot.title }, ...axes, ...marks);
+  return shape(
+    'svg',
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img', 'aria-label': plot.title },
+    ...axes,
+    ...marks,
+  );
 }

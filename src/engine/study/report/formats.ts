@@ -27,7 +27,9 @@ function markdown(report: Report): string {
     `# ${escape(report.name)}`,
     escape(factsOf(report)),
     ...report.warnings.map((warning) => `> ${escape(warning)}`),
-    ...allSections(report).filter(({ plots }) => !plots).flatMap(markdownSection),
+    ...allSections(report)
+      .filter(({ plots }) => !plots)
+      .flatMap(markdownSection),
   ];
   return `${blocks.join('\n\n')}\n`;
 }

@@ -7,13 +7,20 @@ import { allSections, factsOf } from './sections.ts';
 
 type Node = Shape | string;
 
-const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+const escape = (text: string): string =>
+  text.replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
-const element = (tag: string, children: Node[], attributes: Shape['attributes'] = {}): Shape => ({ tag, attributes, children });
+const element = (tag: string, children: Node[], attributes: Shape['attributes'] = {}): Shape => ({
+  tag,
+  attributes,
+  children,
+});
 
 function serialise(node: Node): string {
   if (typeof node === 'string') return escape(node);
-  const attributes = Object.entries(node.attributes).map(([name, value]) => ` ${name}="${escape(String(value))}"`);
+  const attributes = Object.entries(node.attributes).map(
+    ([name, value]) => ` ${name}="${escape(String(value))}"`,
+  );
   return `<${node.tag}${attributes.join('')}>${(node.children ?? []).map(serialise).join('')}</${node.tag}>`;
 }
 
@@ -48,11 +55,25 @@ function section({ title, table: figures, plots, notes = [] }: Section): Shape {
 
 function table({ columns, rows }: Table): Shape {
   const row = (tag: string, cells: string[]): Shape =>
-    element('tr', cells.map((cell, index) => element(tag, [cell], columns[index]?.figure ? { class: 'figure' } : {})));
-  return element('table', [row('th', columns.map(({ title }) => title)), ...rows.map((cells) => row('td', cells))]);
+    element(
+      'tr',
+      cells.map((cell, index) => element(tag, [cell], columns[index]?.figure ? { class: 'figure' } : {})),
+    );
+  return element('table', [
+    row(
+      'th',
+      columns.map(({ title }) => title),
+    ),
+    ...rows.map((cells) => row('td', cells)),
+  ]);
 }
 
 function figure(plot: Plot): Shape {
-  const keys = plot.mark === 'bars' ? [] : plot.series.map((series) => element('span', [drawKey(series), series.name]));
-  return element('figure', [element('figcaption', [plot.title]), drawPlot(plot), element('p', keys, { class: 'keys' })]);
+  const keys =
+    plot.mark === 'bars' ? [] : plot.series.map((series) => element('span', [drawKey(series), series.name]));
+  return element('figure', [
+    element('figcaption', [plot.title]),
+    drawPlot(plot),
+    element('p', keys, { class: 'keys' }),
+  ]);
 }

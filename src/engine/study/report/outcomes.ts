@@ -60,7 +60,9 @@ export function outcomesOf(store: Store, study: string, tasks: readonly TaskView
 
 function regretOf({ selection, rollouts, score }: TaskView): number | null {
   if (!selection?.chosen || score === null) return null;
-  const scores = Object.values(selection.candidates).map((label) => rollouts.find((each) => each.label === label)?.score ?? null);
+  const scores = Object.values(selection.candidates).map(
+    (label) => rollouts.find((each) => each.label === label)?.score ?? null,
+  );
   return scores.every((each) => each !== null) ? Math.max(score, ...scores) - score : null;
 }
 

@@ -32,7 +32,11 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
       y: SCORE,
       series: graded.flatMap(({ arm, score }) => {
         const x = (arm.tokens ?? 0) / arm.requested;
-        return x ? seriesOf(arm, [{ x, y: score, title: `${arm.arm}: ${formatScore(score)}, ${formatTokens(x)} tokens` }]) : [];
+        return x
+          ? seriesOf(arm, [
+              { x, y: score, title: `${arm.arm}: ${formatScore(score)}, ${formatTokens(x)} tokens` },
+            ])
+          : [];
       }),
     },
     {
@@ -43,8 +47,16 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
       series: Array.from(groupBy(graded, ({ arm }) => arm.method))
         .filter(([, alike]) => new Set(alike.map(({ arm }) => arm.k)).size > 1)
         .map(([method, alike]) => {
-          const points = alike.map(({ arm, score }) => ({ x: arm.k, y: score, title: `${arm.arm}: ${formatScore(score)}` }));
-          return seriesOf(alike[0].arm, points.sort((a, b) => a.x - b.x), method);
+          const points = alike.map(({ arm, score }) => ({
+            x: arm.k,
+            y: score,
+            title: `${arm.arm}: ${formatScore(score)}`,
+          }));
+          return seriesOf(
+            alike[0].arm,
+            points.sort((a, b) => a.x - b.x),
+            method,
+          );
         }),
     },
     {
@@ -66,19 +78,25 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
 }
 
 function alongTheStream({ arm }: ArmReport, pairs: readonly Pair[]): Point[] {
-  return Array.from(groupBy(pairs, ({ ours }) => ours.position), ([x, alike]) => ({
-    x,
-    y: meanGap(alike),
-    title: `${arm}, task ${x}: ${formatPoints(meanGap(alike))}`,
-  })).sort((a, b) => a.x - b.x);
+  return Array.from(
+    groupBy(pairs, ({ ours }) => ours.position),
+    ([x, alike]) => ({
+      x,
+      y: meanGap(alike),
+      title: `${arm}, task ${x}: ${formatPoints(meanGap(alike))}`,
+    }),
+  ).sort((a, b) => a.x - b.x);
 }
 
 function taskByTask(pairs: readonly Pair[]): Point[] {
-  return Array.from(groupBy(pairs, ({ ours }) => ours.task), ([task, seeds]) => {
-    const { ours, theirs } = seeds.reduce((worst, pair) => (pair.gap < worst.gap ? pair : worst));
-    const lanes = [...new Set([theirs.rollout, ours.rollout])].filter((id) => id !== null);
-    return { y: meanGap(seeds), title: `${task}: ${formatPoints(meanGap(seeds))}`, lanes };
-  })
+  return Array.from(
+    groupBy(pairs, ({ ours }) => ours.task),
+    ([task, seeds]) => {
+      const { ours, theirs } = seeds.reduce((worst, pair) => (pair.gap < worst.gap ? pair : worst));
+      const lanes = [...new Set([theirs.rollout, ours.rollout])].filter((id) => id !== null);
+      return { y: meanGap(seeds), title: `${task}: ${formatPoints(meanGap(seeds))}`, lanes };
+    },
+  )
     .sort((a, b) => a.y - b.y)
     .map((point, index) => ({ ...point, x: index + 1 }));
 }

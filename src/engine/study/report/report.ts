@@ -35,17 +35,23 @@ export interface Report extends Omit<StudySummary, 'arms'>, Spent {
 export function reportOf(store: Store, study: Study, options: ReportOptions = {}): Report {
   const { tasks, training, ...summary } = viewOf(store, study);
   const names = summary.arms.map(({ name }) => name);
-  const against = options.against ?? summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
-  if (!names.includes(against)) throw new InputError(`The study has no arm "${against}". ${suggest(against, names)}`);
+  const against =
+    options.against ?? summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
+  if (!names.includes(against))
+    throw new InputError(`The study has no arm "${against}". ${suggest(against, names)}`);
 
   const outcomes = outcomesOf(store, study.id, tasks);
-  const [outcomesByArm, tasksByArm] = [groupBy(outcomes, ({ arm }) => arm), groupBy([...tasks, ...training], ({ arm }) => arm)];
+  const [outcomesByArm, tasksByArm] = [
+    groupBy(outcomes, ({ arm }) => arm),
+    groupBy([...tasks, ...training], ({ arm }) => arm),
+  ];
   const of = (arm: string): Outcome[] => outcomesByArm.get(arm) ?? [];
   const arms = summary.arms.map((arm) => armReport(arm, of(arm.name), tasksByArm.get(arm.name) ?? []));
 
   const unit = options.usd === undefined ? 'tokens' : 'usd';
   const amount = options[unit];
-  if (amount !== undefined && summary[unit] === null) throw new InputError(`This study's ${unit} are not known, so arms cannot be compared by them.`);
+  if (amount !== undefined && summary[unit] === null)
+    throw new InputError(`This study's ${unit} are not known, so arms cannot be compared by them.`);
 
   return {
     ...summary,
@@ -55,7 +61,9 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
     departures: DEPARTURES,
     against,
     arms,
-    differences: names.filter((arm) => arm !== against).map((arm) => differenceOf(arm, against, pairsOf(of(arm), of(against)))),
+    differences: names
+      .filter((arm) => arm !== against)
+      .map((arm) => differenceOf(arm, against, pairsOf(of(arm), of(against)))),
     budget: amount === undefined ? null : atEqualBudget(arms, outcomes, { unit, amount }),
     outcomes,
   };

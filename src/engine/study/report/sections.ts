@@ -9,7 +9,10 @@ import { publishedSection } from './published.ts';
 import type { Report } from './report.ts';
 
 /** A table of figures, each row led by its arm. A column that is false is left out. */
-function byArm<Row extends { arm: string }>(rows: readonly Row[], figures: Record<string, false | ((row: Row) => string | number)>): Table {
+function byArm<Row extends { arm: string }>(
+  rows: readonly Row[],
+  figures: Record<string, false | ((row: Row) => string | number)>,
+): Table {
   const shown = Object.entries(figures).flatMap(([title, cell]) => (cell ? [{ title, cell }] : []));
   return {
     columns: [{ title: 'arm' }, ...shown.map(({ title }) => ({ title, figure: true }))],
@@ -67,7 +70,8 @@ function differences({ differences: rows, against }: Report): Section {
     table: byArm(rows, {
       'paired tasks': ({ n }) => n,
       points: ({ mean }) => formatPoints(mean),
-      '95% interval': ({ low, high }) => (low === null ? '–' : `${formatPoints(low)} to ${formatPoints(high)}`),
+      '95% interval': ({ low, high }) =>
+        low === null ? '–' : `${formatPoints(low)} to ${formatPoints(high)}`,
       wins: ({ wins }) => wins,
       losses: ({ losses }) => losses,
     }),
@@ -80,21 +84,27 @@ function remarksOn({ arm, against, n, mean, clear, noise }: Difference): string[
     ? `${arm} scores ${(mean ?? 0) > 0 ? 'above' : 'below'} ${against}.`
     : `The data (${counted(n, 'task')}) cannot tell ${arm} from ${against}.`;
   if (!noise.mean) return [verdict];
-  return [`${verdict} In ${counted(noise.n, 'pair')} its harness was unchanged; the ${formatPoints(noise.mean)} points there come from sampling, not from an edit.`];
+  return [
+    `${verdict} In ${counted(noise.n, 'pair')} its harness was unchanged; the ${formatPoints(noise.mean)} points there come from sampling, not from an edit.`,
+  ];
 }
 
 function budget({ budget: equal }: Report): Section | null {
   if (!equal) return null;
   return {
     title: `At an equal budget of ${equal.unit === 'usd' ? formatUsd(equal.amount) : `${formatTokens(equal.amount)} tokens`}`,
-    table: byArm(equal.arms, { 'tasks afforded': ({ tasks }) => tasks, 'the rest as 0': ({ score }) => formatScore(score) }),
+    table: byArm(equal.arms, {
+      'tasks afforded': ({ tasks }) => tasks,
+      'the rest as 0': ({ score }) => formatScore(score),
+    }),
   };
 }
 
 function streams({ arms }: Report): Section | null {
   const seeds = arms[0]?.streams.map(({ seed }) => seed) ?? [];
   if (seeds.length < 2) return null;
-  const ofSeed = (seed: number | null) => (arm: ArmReport) => formatScore(arm.streams.find((each) => each.seed === seed)?.mean ?? null);
+  const ofSeed = (seed: number | null) => (arm: ArmReport) =>
+    formatScore(arm.streams.find((each) => each.seed === seed)?.mean ?? null);
   return {
     title: 'Streams',
     table: byArm(arms, {
@@ -134,7 +144,8 @@ function search({ arms }: Report): Section | null {
       kept: ({ stages }) => stages.kept,
       'fell back': ({ stages }) => stages.fellBack,
       'stand-ins adopted': ({ fallbacks }) => fallbacks,
-      'selector regret': ({ regret }) => (regret.mean === null ? '–' : `${decimal(regret.mean * 100)} over ${counted(regret.n, 'task')}`),
+      'selector regret': ({ regret }) =>
+        regret.mean === null ? '–' : `${decimal(regret.mean * 100)} over ${counted(regret.n, 'task')}`,
     }),
   };
 }
@@ -149,7 +160,9 @@ function effort({ arms, createdAt, endedAt }: Report): Section {
       'tool errors': (arm) => formatScore(arm.toolErrorRate),
       'time in jobs': (arm) => formatSeconds(arm.seconds),
     }),
-    notes: [`Turns and calls are means over adopted rollouts.${elapsed ? ` The study took ${elapsed} from start to end.` : ''}`],
+    notes: [
+      `Turns and calls are means over adopted rollouts.${elapsed ? ` The study took ${elapsed} from start to end.` : ''}`,
+    ],
   };
 }
 
@@ -159,8 +172,13 @@ function spending({ arms, tokens, usd }: Report): Section {
     usd ? `${formatTokens(spent.tokens)} · ${formatUsd(spent.usd)}` : formatTokens(spent.tokens);
   return {
     title: usd ? 'Tokens and cost by role' : 'Tokens by role',
-    table: byArm(arms, Object.fromEntries(roles.map((role) => [role, (arm: ArmReport) => cell(arm.roles[role])]))),
-    notes: [`Each arm counts the base rollouts that it shares. The study, which ran those once, used ${cell({ tokens, usd })}.`],
+    table: byArm(
+      arms,
+      Object.fromEntries(roles.map((role) => [role, (arm: ArmReport) => cell(arm.roles[role])])),
+    ),
+    notes: [
+      `Each arm counts the base rollouts that it shares. The study, which ran those once, used ${cell({ tokens, usd })}.`,
+    ],
   };
 }
 

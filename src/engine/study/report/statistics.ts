@@ -7,11 +7,16 @@ const Z = 1.96;
 /** The sample standard deviation. Null for fewer than two values. */
 export function deviation(values: readonly number[]): number | null {
   const centre = mean(values) ?? 0;
-  return values.length < 2 ? null : Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
+  return values.length < 2
+    ? null
+    : Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
 }
 
 /** A seeded 95% bootstrap interval for a mean difference of scores. Null for fewer than two values. */
-export function bootstrapInterval(values: readonly number[], seed: string): { low: number; high: number } | null {
+export function bootstrapInterval(
+  values: readonly number[],
+  seed: string,
+): { low: number; high: number } | null {
   const n = values.length;
   if (n < 2) return null;
   const random = seededRandom(seed);
