@@ -23,6 +23,8 @@ export interface OutlineStep {
   textHash: string | null;
   argsHash: string | null;
   outputHash: string | null;
+  /** In an import: it was handed to the agent as context, and did not happen again. */
+  copied: boolean;
 }
 
 export interface Outline {
@@ -49,6 +51,7 @@ type Packed = [
   textHash: string | null,
   argsHash: string | null,
   outputHash: string | null,
+  copied: 0 | 1,
 ];
 
 export function unpackOutline({ packed }: Pick<Outline, 'packed'>): OutlineStep[] {
@@ -69,5 +72,6 @@ export function unpackOutline({ packed }: Pick<Outline, 'packed'>): OutlineStep[
     textHash: row[13],
     argsHash: row[14],
     outputHash: row[15],
+    copied: row[16] === 1,
   }));
 }

@@ -1,8 +1,12 @@
 import { putText } from '../store/blobs.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
+import { indexSteps } from './search-index.ts';
 import type { Step, StepEnd, StepStart } from './step.pure.ts';
 import { insertStep, listColumn } from './steps.ts';
+
+/** Indexing steps together costs far less than one by one. A search catches up with the few that are left. */
+const INDEX_EVERY = 64;
 
 export interface TrajectoryInfo {
   executor: string;
@@ -59,7 +63,8 @@ export class Recorder {
   #insert(step: Omit<Step, 'seq'>): number {
     const { store, trajectory } = this;
     const seq = ++this.#seq;
-    store.write(() => insertStep(store, trajectory, { ...step, seq, startedAt: Date.now() }));
+    const id = store.write(() => insertStep(store, trajectory, { ...step, seq, startedAt: Date.now() }));
+    if (id % INDEX_EVERY === 0) indexSteps(store);
     return seq;
   }
 }

@@ -50,6 +50,8 @@ export interface Step extends StepStart, StepEnd {
   startedAt?: number;
   /** A call that has no result: it is running, or its trajectory stopped there. */
   unfinished?: boolean;
+  /** In an import: it was handed to the agent as context, and did not happen again. */
+  copied?: boolean;
 }
 
 export const TEXT_FIELDS = ['text', 'reasoning', 'args', 'output'] as const;

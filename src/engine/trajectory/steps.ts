@@ -14,6 +14,7 @@ export interface StepRow extends Record<TextField, string | null> {
   title: string;
   failed: number;
   unfinished: number;
+  copied: number;
   model_call: number | null;
   input_tokens: number | null;
   output_tokens: number | null;
@@ -30,12 +31,17 @@ export interface StepRow extends Record<TextField, string | null> {
 export function insertStep(store: Store, trajectory: string, step: Step): number {
   const { lastInsertRowid } = store.run(
     `INSERT INTO steps (trajectory, seq, parent, kind, tool, call_id, title, text, reasoning, args, output,
-       failed, unfinished, model_call, input_tokens, output_tokens, cached_tokens, usd,
+       failed, unfinished, copied, model_call, input_tokens, output_tokens, cached_tokens, usd,
        model_ms, started_at, ms, marks, changes)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, round(?), round(?), round(?), ?, ?)`,
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, round(?), round(?), round(?), ?, ?)`,
     ...[trajectory, step.seq, step.parent, step.kind, step.tool, step.callId, titleOf(step)],
     ...[step.text, step.reasoning, step.args, step.output].map((text) => putText(store, text)),
-    ...[Number(step.failed === true), Number(step.unfinished === true), step.modelCall],
+    ...[
+      Number(step.failed === true),
+      Number(step.unfinished === true),
+      Number(step.copied === true),
+      step.modelCall,
+    ],
     ...[step.usage?.input, step.usage?.output, step.usage?.cached, step.usd],
     ...[step.modelMs, step.startedAt, step.ms, listColumn(step.marks), listColumn(step.changes)],
   );
@@ -75,6 +81,7 @@ export function factsOf(row: StepRow): Omit<Step, TextField> {
     callId: row.call_id ?? undefined,
     failed: row.failed === 1,
     unfinished: row.unfinished === 1,
+    copied: row.copied === 1,
     modelCall: row.model_call ?? undefined,
     usage:
       row.input_tokens === null

@@ -5,8 +5,10 @@ CREATE TABLE trajectories (
   model TEXT,
   scripted INTEGER NOT NULL,
   created_at INTEGER NOT NULL,
-  version TEXT, -- of the executor, where an imported file names it
-  stated TEXT -- JSON: the totals that an imported file gives, which its steps need not add up to
+  -- The rest is what an imported file says.
+  version TEXT, -- of the executor
+  session TEXT,
+  stated TEXT -- JSON: those of its totals that are more than its steps add up to
 ) STRICT, WITHOUT ROWID;
 
 -- The trajectories that belong to no study.
@@ -31,6 +33,7 @@ CREATE TABLE steps (
   output TEXT REFERENCES blobs,
   failed INTEGER NOT NULL DEFAULT 0,
   unfinished INTEGER NOT NULL,
+  copied INTEGER NOT NULL,
   model_call INTEGER, -- the row of calls whose reply this step carries out
   input_tokens INTEGER,
   output_tokens INTEGER,
