@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { InputError, messageOf } from '../../errors.ts';
+import type { Files } from '../../files.ts';
+import { listFolder, writeFolder } from '../../folder.ts';
+import type { Store } from '../../store/store.ts';
+import { readTree } from '../../store/trees.ts';
+import { findRollout } from '../rollouts.ts';
+import { exportAtif } from './atif.ts';
+
+/** Text, which may also go to stdout; the bytes of one file; or the files of a folder. */
+export type Export = string | Uint8Array | Files;
+
+/** Each is given an id as it was typed. */
+export const EXPORTERS = {
+  atif: (store, id) => exportAtif(store, findRollout(store, id)),
+  harness: exportHarness,
+} satisfies Record<string, (store: Store, id: string) => Export | Promise<Export>>;
+
+export type ExportFormat = keyof typeof EXPORTERS;
+
+/** Nothing is overwritten: a file must be new, and a folder new or empty. */
+export async function writeExport(path: string, content: Export): Promise<void> {
+  if (typeof content !== 'string' && !(content instanceof Uint8Array)) {
+    if (existsSync(path) && listFolder(path).length) {
+      throw new InputError(`${path} is not empty. Name a new or empty folder.`);
+    }
+    return writeFolder(path, content);
+  }
+  if (existsSync(path)) throw new InputError(`${path} exists already. Remove it, or name another file.`);
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, content, { flag: 'wx' });
+  } catch (error) {
+    throw new InputError(`Cannot write ${path} (${messageOf(error)}). Choose a place that you can write to.`);
+  }
+}
+
+function exportHarness(store: Store, id: string): Files {
+  const { harness, label } = findRollout(store, id);
+  if (harness) return readTree(store, harness);
+  throw new InputError(`No harness is on record for ${label}. Choose a rollout of a study.`);
+}
