@@ -2,12 +2,13 @@ import type { InferRouterInputs, InferRouterOutputs, RouterClient } from '@orpc/
 import { harnesses } from './routers/harnesses.ts';
 import { library } from './routers/library.ts';
 import { replay } from './routers/replay.ts';
+import { report } from './routers/report.ts';
 import { settings } from './routers/settings.ts';
 import { studies } from './routers/studies.ts';
 import { system } from './routers/system.ts';
 import { tasks } from './routers/tasks.ts';
 
-export const router = { system, studies, replay, harnesses, library, tasks, settings };
+export const router = { system, studies, report, replay, harnesses, library, tasks, settings };
 
 export type Client = RouterClient<typeof router>;
 export type Inputs = InferRouterInputs<typeof router>;
