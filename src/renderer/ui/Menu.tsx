@@ -11,15 +11,17 @@ export type MenuItem = (Command & { danger?: boolean }) | 'separator';
 
 interface MenuProps {
   items: readonly MenuItem[];
-  /** A Button or IconButton. By default, "More actions". */
+  /** Names the default trigger, where a screen has several menus. */
+  label?: string;
+  /** A Button or IconButton. By default, an ellipsis. */
   trigger?: ReactElement;
 }
 
-export function Menu({ items, trigger }: MenuProps): ReactNode {
+export function Menu({ items, label = 'More actions', trigger }: MenuProps): ReactNode {
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>
-        {trigger ?? <IconButton icon={Ellipsis} label="More actions" />}
+        {trigger ?? <IconButton icon={Ellipsis} label={label} />}
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content className={styles.menu} align="end" sideOffset={4} collisionPadding={8}>

@@ -86,8 +86,10 @@ export function CodeEditor({
   useEffect(() => {
     const editor = session.current?.editor;
     if (!reveal || !editor) return;
-    editor.setPosition({ lineNumber: reveal.line, column: 1 });
-    editor.revealLineInCenterIfOutsideViewport(reveal.line);
+    if (reveal.line) {
+      editor.setPosition({ lineNumber: reveal.line, column: 1 });
+      editor.revealLineInCenterIfOutsideViewport(reveal.line);
+    }
     editor.focus();
   }, [reveal]);
 

@@ -69,6 +69,8 @@ const LANGUAGES: [RegExp, string][] = [
 export function createModel(text: string, path: string): monaco.editor.ITextModel {
   const language = LANGUAGES.find(([pattern]) => pattern.test(path))?.[1] ?? 'plaintext';
   const model = monaco.editor.createModel(text, language);
+  // On Windows, text of one line would otherwise go on with CRLF.
+  if (!text.includes('\r')) model.setEOL(monaco.editor.EndOfLineSequence.LF);
   model.updateOptions({
     bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false },
   });

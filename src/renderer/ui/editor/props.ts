@@ -30,8 +30,8 @@ export interface EditorProps extends Shared {
   /** Without it the text is read-only. */
   onChange?: (value: string) => void;
   markers?: readonly Marker[];
-  /** Moves the cursor to this line each time a new object is passed, so keep it in state. */
-  reveal?: { line: number };
+  /** Takes the focus, at this line if one is given, each time a new object is passed. So keep it in state. */
+  reveal?: { line?: number };
 }
 
 export interface DiffEditorProps extends Shared {
