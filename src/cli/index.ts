@@ -87,6 +87,24 @@ program
   .description('remove a study and free its space; its lessons stay')
   .action(action(() => import('./delete.ts')));
 
+program.commandsGroup('Trajectories:');
+program
+  .command('search <text...>')
+  .description('find text in the steps of every study and import')
+  .option('--in <id...>', 'only in these rollouts, stages or imports')
+  .option('--limit <n>', 'how many hits to show', positiveNumber, 20)
+  .action(action(() => import('./search.ts')));
+program
+  .command('import <path>')
+  .description('read a file or a folder; its format is recognised')
+  .action(action(() => import('./import.ts')));
+program
+  .command('export <id>')
+  .description("write a rollout's trajectory, or the harness that it ran under")
+  .addOption(new Option('--format <name>', 'what to write').choices(['atif', 'harness']).default('atif'))
+  .option('-o, --output <path>', 'a new file, or a new or empty folder (default for ATIF: stdout)')
+  .action(action(() => import('./export.ts')));
+
 program.commandsGroup('Parts:');
 program
   .command('harness')
