@@ -53,6 +53,13 @@ function idlestThread(store: Store): Thread {
   return idlest && (idlest.calls === 0 || pool.size >= MAX_THREADS) ? idlest : startThread(store, pool);
 }
 
+/** An error that has crossed between threads, in its own class again. */
+export function revived({ name, message, stack }: Extract<Reply, { error: unknown }>['error']): Error {
+  if (name === 'InputError') return new InputError(message);
+  if (name === 'OutageError') return new OutageError(message);
+  return Object.assign(new Error(message), { stack });
+}
+
 async function call(store: Store, request: Omit<Call, 'replyTo'>): Promise<unknown> {
   const thread = idlestThread(store);
   const { port1, port2: replyTo } = new MessageChannel();
@@ -61,10 +68,7 @@ async function call(store: Store, request: Omit<Call, 'replyTo'>): Promise<unkno
     thread.worker.postMessage({ ...request, replyTo } satisfies Call, [replyTo]);
     const [reply] = (await once(port1, 'message', { signal: thread.death })) as [Reply];
     if ('value' in reply) return reply.value;
-    const { name, message, stack } = reply.error;
-    if (name === 'InputError') throw new InputError(message);
-    if (name === 'OutageError') throw new OutageError(message);
-    throw Object.assign(new Error(message), { stack });
+    throw revived(reply.error);
   } catch (error) {
     throw thread.death.aborted ? thread.death.reason : error;
   } finally {

@@ -10,13 +10,16 @@ export type { Inputs, Outputs } from '../../api/router.ts';
 
 declare module '@tanstack/react-query' {
   interface Register {
-    queryMeta: { live?: boolean };
+    queryMeta: { live?: boolean; restMs?: number };
     mutationMeta: { inlineError?: boolean };
   }
 }
 
 /** `meta: live` refetches a query whenever the database changes. */
 export const live = { live: true };
+
+/** `meta: paced` is live too, but refetches about twice a second at most. It is for what costs more to read. */
+export const paced = { live: true, restMs: 250 };
 
 /** `meta: inlineError` says that the view shows this mutation's error itself. Otherwise it is toasted. */
 export const inlineError = { inlineError: true };

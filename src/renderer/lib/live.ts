@@ -14,6 +14,7 @@ const refresh = coalesce(async (query: Query) => {
   // A fetch that is under way may have read before the change.
   if (query.state.fetchStatus === 'fetching') await query.promise?.catch(() => undefined);
   await queryClient.invalidateQueries({ predicate: (other) => other === query }, { cancelRefetch: false });
+  if (query.meta?.restMs) await sleep(query.meta.restMs);
 });
 
 async function follow(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-export { api, client, inlineError, type Inputs, live, type Outputs, queryClient } from '../lib/api.ts';
+export { api, client, inlineError, type Inputs, live, type Outputs, paced, queryClient } from '../lib/api.ts';
 export { type Command, useCommands, useShortcuts } from '../lib/commands.ts';
 export { download } from '../lib/download.ts';
 export * from '../lib/format.ts';
