@@ -1,30 +1,116 @@
+import { existsSync } from 'node:fs';
 import colors from 'picocolors';
+import { InputError } from '../../engine/errors.ts';
+import { formatPoints, formatScore } from '../../engine/figures.pure.ts';
+import { listFolder, writeFolder } from '../../engine/folder.ts';
 import { unifiedDiff } from '../../engine/harness/diff.ts';
-import { findLesson } from '../../engine/library/lessons.ts';
-import { readTextTree } from '../../engine/store/trees.ts';
+import { FLAGS } from '../../engine/library/labels.pure.ts';
+import { type Lineage, lineageOf } from '../../engine/library/lineage.ts';
+import { readTextTree, readTree } from '../../engine/store/trees.ts';
+import { type Usage, usageOf } from '../../engine/study/lesson-use.ts';
+import { type LessonView, lessonView } from '../../engine/study/lesson-view.ts';
+import { counted, listed } from '../../engine/text.pure.ts';
 import { withStore } from '../store.ts';
 import { type GlobalOptions, plain, print } from '../terminal/output.ts';
+import { table } from '../terminal/table.ts';
+import { copiesText, logTable, trialText, when } from './text.ts';
 
-export function run(options: GlobalOptions, id: string): Promise<void> {
-  return withStore(options, (store) => {
-    const lesson = findLesson(store, id);
-    const harness = readTextTree(store, lesson.harness);
-    const diff = unifiedDiff(readTextTree(store, lesson.baseHarness), harness);
-    const section = (title: string, text: string): string | false =>
-      text !== '' && `${colors.bold(title)}\n${plain(text).trimEnd()}`;
+const USES_SHOWN = 10;
 
-    print(options, { ...lesson, files: Object.fromEntries(harness), diff }, () => [
-      plain(
-        [lesson.id, lesson.library, lesson.task, lesson.state, lesson.scripted && 'scripted']
-          .filter(Boolean)
-          .join(' · '),
-      ),
-      section('Cue', lesson.cue),
-      section('Lesson', lesson.lesson),
-      section('Evidence', lesson.evidence),
-      section('Confidence', lesson.confidence),
-      section('What each edit did', lesson.edits),
-      section('Its harness against the base', diff),
-    ]);
+export function run(options: GlobalOptions & { at?: number; output?: string }, id: string): Promise<void> {
+  return withStore(options, async (store) => {
+    const view = lessonView(store, id, options.at);
+    const { output } = options;
+    if (output !== undefined) {
+      if (existsSync(output) && listFolder(output).length > 0)
+        throw new InputError(`${output} is not empty. Name a new folder.`);
+      await writeFolder(output, readTree(store, view.harness));
+    }
+    const diff = unifiedDiff(readTextTree(store, view.baseHarness), readTextTree(store, view.harness));
+    print(
+      options,
+      { ...view, diff, usage: usageOf(store, view), lineage: lineageOf(store, view) },
+      lessonText,
+    );
   });
+}
+
+function lessonText(view: LessonView & { diff: string; usage: Usage; lineage: Lineage }): (string | false)[] {
+  const { retired, expires } = view;
+  const facts = [
+    ...[view.id, view.library, view.task, view.state, view.approved ? 'approved' : 'not reviewed'],
+    `version ${view.version} of ${view.versions.length}`,
+    view.owner && `owned by ${view.owner}`,
+    expires !== null && `expires ${when(expires)}`,
+    view.scripted && 'scripted',
+  ];
+  const how = retired?.mergedInto
+    ? `Merged into ${retired.mergedInto}`
+    : retired?.with
+      ? `Retired with ${retired.with}`
+      : 'Retired';
+  const sections = {
+    [how]: retired?.reason ?? '',
+    Cue: view.cue,
+    Lesson: view.lesson,
+    'Applies when': view.applies,
+    'Distrust when': view.distrust,
+    Evidence: view.evidence,
+    Confidence: view.confidence,
+    'What each edit did': view.edits,
+    Flags: view.flags
+      .map((flag) => `${FLAGS[flag].title}. ${FLAGS[flag].about} ${flagDetail(view, flag)}`)
+      .join('\n'),
+    'Its harness against the base': view.diff,
+    'Where it was used (association, not effect)': usageText(view.usage),
+    Lineage: lineageText(view.lineage),
+    'Proposals sent back': view.refusals
+      .map(({ study, task, label, path }) => `${study} ${task} ${label ?? ''}: ${path}`)
+      .join('\n'),
+    Trials: view.trials.map(trialText).join('\n\n'),
+    Changes: view.log.length ? logTable(view.log) : '',
+  };
+  return [
+    plain(facts.filter(Boolean).join(' · ')),
+    ...Object.entries(sections).map(
+      ([title, text]) => text !== '' && `${colors.bold(title)}\n${plain(text).trimEnd()}`,
+    ),
+  ];
+}
+
+function flagDetail({ twins, specificValues }: LessonView, flag: LessonView['flags'][number]): string {
+  if (flag === 'duplicate') return listed(twins.map(({ id }) => id));
+  return flag === 'specific' ? listed(specificValues.map(({ value }) => value)) : '';
+}
+
+function usageText({ offered, read, uses, association }: Usage): string {
+  if (offered === 0) return '';
+  const { n, gain } = association.read;
+  const outcome = n
+    ? ` Where read, scores stood ${formatPoints(gain)} points from the base (${counted(n, 'graded task')}).`
+    : '';
+  return `Offered to ${counted(offered, 'task')}, read in ${read}.${outcome}\n${table(
+    uses.slice(0, USES_SHOWN),
+    [
+      { title: 'study', cell: ({ study }) => study },
+      { title: 'task', cell: ({ task }) => task },
+      { title: 'read by', cell: ({ readBy }) => readBy.join(' ') },
+      { title: 'copied by', cell: ({ copiedBy }) => copiedBy.map(({ label }) => label).join(' ') },
+      { title: 'base', figure: true, cell: ({ baseScore }) => formatScore(baseScore) },
+      { title: 'adopted', figure: true, cell: ({ score }) => formatScore(score) },
+    ],
+  )}`;
+}
+
+function lineageText({ nodes, more }: Lineage): string {
+  const others = nodes.filter(({ relation }) => relation !== 'self');
+  if (others.length === 0) return '';
+  const rows = table(others, [
+    { title: 'lesson', cell: ({ id }) => id },
+    { title: 'task', cell: ({ task }) => task ?? '' },
+    { title: 'relation', cell: ({ relation }) => relation },
+    { title: 'state', cell: ({ state }) => state },
+    { title: 'shares', cell: ({ copies }) => copiesText(copies) },
+  ]);
+  return more ? `${rows}\nand ${more} more` : rows;
 }

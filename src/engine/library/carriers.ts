@@ -1,14 +1,10 @@
 import { groupBy } from '../collections.pure.ts';
 import type { Store } from '../store/store.ts';
+import type { Fate } from './labels.pure.ts';
 import type { LessonState } from './lesson.ts';
 import { copiesOf, type Part } from './passage-index.ts';
 import { fieldPath } from './passages.ts';
 import { CURRENT, STATE } from './rows.ts';
-
-export const FATES = ['retire', 'strip', 'keep'] as const;
-
-/** What becomes of a lesson that holds a copy of something retired. */
-export type Fate = (typeof FATES)[number];
 
 export interface Copy {
   /** Where the copy is: a file, or a field such as `:lesson`. */

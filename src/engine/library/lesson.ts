@@ -50,8 +50,9 @@ export interface Lesson extends Wording {
   expires: number | null;
   /** The id of the retirement in force. */
   retirement: string | null;
-  /** The task that it came from, and the label adopted there. */
+  /** The task that it came from, its run while that study exists, and the label adopted there. */
   task: string | null;
+  run: number | null;
   adopted: string | null;
   surface: SurfaceName;
   /** The id of the adopted tree. */

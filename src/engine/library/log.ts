@@ -15,7 +15,7 @@ export interface LogEntry {
   /** Such as "Retired 1 lesson, stripped 2 lessons". */
   summary: string;
   /** The first few lessons that it touched. */
-  lessons: string[];
+  lessons: { id: string; task: string | null }[];
   undoes: string | null;
   undoneBy: string | null;
   canUndo: boolean;
@@ -50,7 +50,11 @@ export function logEntry(store: Store, id: string): LogEntry {
     id,
   );
   const items = itemsOf(store, id);
-  const lessons = [...new Set(items.flatMap(({ lesson }) => lesson ?? []))].slice(0, LESSONS_NAMED);
+  const lessons = [...new Set(items.flatMap(({ lesson }) => lesson ?? []))]
+    .slice(0, LESSONS_NAMED)
+    .map((lesson) =>
+      store.one<LogEntry['lessons'][number]>('SELECT id, task FROM lessons WHERE id = ?', lesson),
+    );
   const canUndo = row.undoneBy === null && items.some(({ derived }) => !derived);
   return { ...row, summary: summaryOf(row.kind, items), lessons, canUndo };
 }

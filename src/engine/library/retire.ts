@@ -1,12 +1,13 @@
 import { InputError } from '../errors.ts';
 import type { Store } from '../store/store.ts';
-import { ancestorsOf, type Carrier, carriersOf, type Fate, traceParts } from './carriers.ts';
+import { ancestorsOf, type Carrier, carriersOf, traceParts } from './carriers.ts';
+import { needReason } from './curate.ts';
 import { applyChange } from './enforce.ts';
+import type { Fate } from './labels.pure.ts';
 import type { Lesson } from './lesson.ts';
 import { partsOf } from './passage-index.ts';
 import { insertRetirement, selectRetirements } from './retirements.ts';
 import { findLessons, lessonById } from './rows.ts';
-import { needReason } from './curate.ts';
 
 export interface Relative extends Omit<Carrier, 'fate' | 'versionId' | 'state'> {
   /** An ancestor had the text first, and keeps it unless told otherwise. Any other holder is a descendant. */

@@ -1,6 +1,6 @@
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
-import type { Fate } from './carriers.ts';
+import type { Fate } from './labels.pure.ts';
 import { type Part, partsOf } from './passage-index.ts';
 
 export interface Retirement {

@@ -18,7 +18,7 @@ export function selectLessons(store: Store, where: string, ...params: unknown[])
     .all<Omit<Lesson, Booleans> & Record<Booleans, boolean | number>>(
       `SELECT l.id, l.library, l.domain, ${STATE} AS state, v.cue, v.advice AS lesson, v.evidence, v.confidence,
          v.edits, v.why, v.applies, v.distrust, v.version, v.id AS versionId, l.approved, l.contaminated, l.owner,
-         l.expires, l.retirement, l.task, l.adopted, l.surface, v.harness, l.base_harness AS baseHarness, l.scripted,
+         l.expires, l.retirement, l.task, l.run, l.adopted, l.surface, v.harness, l.base_harness AS baseHarness, l.scripted,
          l.created_at AS createdAt
        FROM lessons l JOIN lesson_versions v ON v.lesson = l.id
        WHERE ${where} ORDER BY l.rowid, v.version`,

@@ -1,0 +1,43 @@
+/** Reasons to look at a lesson again. */
+export const FLAGS = {
+  duplicate: {
+    title: 'Near-duplicate',
+    about: 'Another lesson in use, in this library and domain, has nearly the same cue and advice.',
+  },
+  specific: {
+    title: 'Task-specific values',
+    about: 'It holds figures, dates or ids that may belong to one task.',
+  },
+  confounded: {
+    title: 'Confounded evidence',
+    about: 'Its reflector could not tell the effects of its edits apart.',
+  },
+  unread: { title: 'Never read', about: 'It has been offered, and no stage has opened it.' },
+  regression: {
+    title: 'Seen with regressions',
+    about: 'Tasks that read it scored below their base rollouts on average. That is association, not effect.',
+  },
+  contaminated: {
+    title: 'Contaminated',
+    about: 'Its rollouts may have seen an answer key, so it is never offered.',
+  },
+} as const;
+
+export type Flag = keyof typeof FLAGS;
+
+export const FLAG_NAMES = Object.keys(FLAGS) as [Flag, ...Flag[]];
+
+/** A file by its path, and one of a lesson's fields, such as `:lesson`, in words. */
+export function placeName(path: string): string {
+  const words: Record<string, string> = {
+    ':lesson': 'advice',
+    ':edits': 'verdicts',
+    ':why': 'reason for adoption',
+  };
+  return path.startsWith(':') ? `the ${words[path] ?? path.slice(1)}` : path;
+}
+
+export const FATES = ['retire', 'strip', 'keep'] as const;
+
+/** What becomes of a lesson that holds a copy of something retired. */
+export type Fate = (typeof FATES)[number];

@@ -1,0 +1,78 @@
+import { groupBy, mean } from '../collections.pure.ts';
+import type { Lesson } from '../library/lesson.ts';
+import { type TrialRecord, trialRecords } from '../library/record.ts';
+import type { Store } from '../store/store.ts';
+import { bootstrapInterval } from './report/bootstrap.ts';
+import { findStudy, type StudyStatus } from './studies.ts';
+
+/** With the lesson less without, over the pairs of rollouts of which both were graded. */
+export interface TrialEffect {
+  pairs: number;
+  tasks: { task: string; pairs: number; without: number | null; with: number | null }[];
+  mean: number | null;
+  /** A 95% bootstrap interval: over tasks, or over repeats where there is one task. */
+  low: number | null;
+  high: number | null;
+}
+
+export interface Trial {
+  /** The id of its study. */
+  id: string;
+  /** Null once the study has been deleted. */
+  status: StudyStatus | null;
+  lesson: string;
+  version: number;
+  repeats: number;
+  solver: string;
+  scripted: boolean;
+  createdAt: number;
+  /** It ran the very task that the lesson was drawn from, which flatters the lesson. */
+  ranOwnTask: boolean;
+  /** Where the lesson should apply, and where it should not. */
+  target: TrialEffect;
+  control: TrialEffect;
+}
+
+/** Newest first. They are for people: no stage is ever shown one. */
+export function trialsOf(store: Store, lesson: Pick<Lesson, 'id' | 'task'>): Trial[] {
+  return trialRecords(store, lesson.id)
+    .reverse()
+    .map(({ study, tasks, controls, scores, scripted, ...trial }) => ({
+      ...trial,
+      id: study,
+      status: store.get('SELECT 1 FROM studies WHERE id = ?', study) ? findStudy(store, study).status : null,
+      lesson: lesson.id,
+      scripted: scripted === 1,
+      ranOwnTask: tasks.includes(lesson.task ?? ''),
+      target: effectOf(tasks, scores),
+      control: effectOf(controls, scores),
+    }));
+}
+
+function effectOf(names: readonly string[], scores: TrialRecord['scores']): TrialEffect {
+  const byTask = groupBy(scores, ({ task }) => task);
+  const tasks = names.map((task) => {
+    const repeats = groupBy(byTask.get(task) ?? [], ({ seed }) => seed).values();
+    const pairs = Array.from(repeats).flatMap((both) => {
+      const [off, on] = ['without', 'with'].map((name) => both.find(({ arm }) => arm === name)?.score);
+      return off === undefined || on === undefined ? [] : { off, on };
+    });
+    return { task, pairs, gaps: pairs.map(({ off, on }) => on - off) };
+  });
+  // Repeats of one task are not independent, so it is tasks that are resampled wherever there are several.
+  const perTask = tasks.flatMap(({ gaps }) => mean(gaps) ?? []);
+  const all = tasks.flatMap(({ gaps }) => gaps);
+  return {
+    pairs: all.length,
+    tasks: tasks.map(({ task, pairs }) => ({
+      task,
+      pairs: pairs.length,
+      without: mean(pairs.map(({ off }) => off)),
+      with: mean(pairs.map(({ on }) => on)),
+    })),
+    mean: mean(perTask),
+    low: null,
+    high: null,
+    ...bootstrapInterval(perTask.length > 1 ? perTask : all, 'trial'),
+  };
+}

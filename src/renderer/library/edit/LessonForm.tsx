@@ -1,0 +1,66 @@
+import type { ReactNode } from 'react';
+import type { SurfaceName } from '../../../engine/harness/surface.pure.ts';
+import { Columns, Disclosure, Field, Input, Scroll, Split, Stack, Textarea } from '../../ui/index.ts';
+import { HarnessPane } from '../HarnessPane.tsx';
+import type { Draft, DraftState } from './draft.ts';
+
+interface Props extends Pick<DraftState, 'draft' | 'change'> {
+  surface: SurfaceName;
+  base: Record<string, string>;
+  /** Goes above the lesson's own fields. */
+  children?: ReactNode;
+}
+
+/** A lesson's text beside its harness. */
+export function LessonForm({ draft, change, surface, base, children }: Props): ReactNode {
+  const bind = (
+    field: Exclude<keyof Draft, 'files'>,
+  ): { value: string; onChange: (text: string) => void } => ({
+    value: draft[field],
+    onChange: (text) => change({ [field]: text }),
+  });
+  return (
+    <Split id="lesson-form" size={440}>
+      <Scroll>
+        <Stack gap={4}>
+          {children}
+          <Field label="Cue" hint="A situation that recurs. Stages choose what to read by it.">
+            <Textarea {...bind('cue')} />
+          </Field>
+          <Field label="Advice" hint="What to change in the harness then.">
+            <Textarea {...bind('lesson')} />
+          </Field>
+          <Field label="Applies when">
+            <Input {...bind('applies')} />
+          </Field>
+          <Field label="Distrust when">
+            <Input {...bind('distrust')} />
+          </Field>
+          <Field label="Evidence" hint="Stages read this too, so keep grades out of it.">
+            <Textarea {...bind('evidence')} />
+          </Field>
+          <Field label="Confidence">
+            <Input {...bind('confidence')} />
+          </Field>
+          <Columns>
+            <Field label="Owner">
+              <Input {...bind('owner')} />
+            </Field>
+            <Field label="Expires">
+              <Input type="date" {...bind('expires')} />
+            </Field>
+          </Columns>
+          <Disclosure summary="What each edit did">
+            <Textarea aria-label="What each edit did" {...bind('edits')} />
+          </Disclosure>
+        </Stack>
+      </Scroll>
+      <HarnessPane
+        surface={surface}
+        base={base}
+        files={draft.files}
+        onChange={(files) => change({ files })}
+      />
+    </Split>
+  );
+}

@@ -1,0 +1,164 @@
+import { Merge } from 'lucide-react';
+import { Fragment, type ReactNode, useState } from 'react';
+import { type Flag, FLAGS } from '../../../engine/library/labels.pure.ts';
+import { editRows, type EditVerdict } from '../../../engine/library/verdicts.pure.ts';
+import {
+  Badge,
+  Button,
+  Callout,
+  counted,
+  Disclosure,
+  Facts,
+  formatTime,
+  listed,
+  Markdown,
+  Section,
+  Stack,
+  type Tone,
+} from '../../ui/index.ts';
+import { MergeDialog } from '../dialogs/MergeDialog.tsx';
+import { FlagBadge, LessonLink, type Viewed } from '../shared.tsx';
+import styles from './Lesson.module.css';
+
+const TONES: Record<EditVerdict, Tone> = {
+  helped: 'success',
+  hurt: 'failure',
+  confounded: 'neutral',
+  'no observed effect': 'neutral',
+};
+const TWINS_SHOWN = 4;
+
+/** What a lesson says, and what speaks against it. */
+export function Summary({ lesson }: { lesson: Viewed }): ReactNode {
+  const texts = {
+    Cue: lesson.cue,
+    Advice: lesson.lesson,
+    'Applies when': lesson.applies,
+    'Distrust when': lesson.distrust,
+    Evidence: lesson.evidence,
+    Confidence: lesson.confidence,
+  };
+  const rows = editRows(lesson.edits);
+  return (
+    <>
+      <Standing lesson={lesson} />
+      <dl className={styles.texts}>
+        {Object.entries(texts).map(
+          ([title, text]) =>
+            text && (
+              <Fragment key={title}>
+                <dt>{title}</dt>
+                <dd>
+                  <Markdown text={text} />
+                </dd>
+              </Fragment>
+            ),
+        )}
+      </dl>
+      {lesson.flags.length > 0 && (
+        <Section title="Flags">
+          <ul className={styles.flags}>
+            {lesson.flags.map((flag) => (
+              <li key={flag}>
+                <div>
+                  <FlagBadge flag={flag} />
+                </div>
+                <div className="muted">
+                  <FlagDetail lesson={lesson} flag={flag} />
+                </div>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {rows.length > 0 && (
+        <Section title="What each edit did" description="As the reflector judged it, with no grade in sight.">
+          <Stack gap={2}>
+            {rows.map(({ component, verdict, notes }, index) => (
+              <Disclosure
+                key={index}
+                className={styles.edit}
+                summary={
+                  <>
+                    <span className="truncate mono">{component || notes[0]?.text}</span>
+                    {verdict && <Badge tone={TONES[verdict]}>{verdict}</Badge>}
+                  </>
+                }
+              >
+                <Facts
+                  facts={Object.fromEntries(
+                    notes.map(({ label, text }) => [label, <Markdown key={label} text={text} />]),
+                  )}
+                />
+              </Disclosure>
+            ))}
+          </Stack>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Standing({ lesson: { retired, refusals, state, expires, held } }: { lesson: Viewed }): ReactNode {
+  if (retired) {
+    const { reason, mergedInto, at } = retired;
+    const other = mergedInto ?? retired.with;
+    return (
+      <Callout
+        tone={mergedInto ? 'neutral' : 'warning'}
+        title={`${mergedInto ? 'Merged' : 'Retired'} on ${formatTime(at)}`}
+      >
+        <p>{reason}</p>
+        {other && (
+          <p>
+            {mergedInto ? 'Its evidence went into ' : 'It went along with '}
+            <LessonLink id={other} />.
+          </p>
+        )}
+        {refusals.length > 0 && (
+          <p>
+            {counted(refusals.length, 'attempt')} to rebuild it {refusals.length === 1 ? 'was' : 'were'} sent
+            back.
+          </p>
+        )}
+      </Callout>
+    );
+  }
+  if (state === 'expired')
+    return (
+      <Callout title={`Expired on ${formatTime(expires)}`}>
+        It is no longer offered. Restoring it clears the expiry.
+      </Callout>
+    );
+  return (
+    held && (
+      <Callout title="Waiting for review">This library offers a lesson only once it is approved.</Callout>
+    )
+  );
+}
+
+function FlagDetail({ lesson, flag }: { lesson: Viewed; flag: Flag }): ReactNode {
+  const [merging, setMerging] = useState(false);
+  const { twins, specificValues } = lesson;
+  if (flag === 'specific')
+    return (
+      <>
+        These may belong to one task:{' '}
+        <span className="mono">{listed(specificValues.map(({ value }) => value))}</span>
+      </>
+    );
+  if (flag !== 'duplicate') return FLAGS[flag].about;
+  return (
+    <span className={styles.twins}>
+      Nearly the same as
+      {twins.slice(0, TWINS_SHOWN).map((twin) => (
+        <LessonLink key={twin.id} {...twin} />
+      ))}
+      {twins.length > TWINS_SHOWN && 'and more'}
+      <Button size="small" icon={Merge} onClick={() => setMerging(true)}>
+        Merge…
+      </Button>
+      {merging && <MergeDialog lessons={[lesson, ...twins]} onClose={() => setMerging(false)} />}
+    </span>
+  );
+}

@@ -1,0 +1,149 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import {
+  Ago,
+  api,
+  Card,
+  Columns,
+  counted,
+  formatCount,
+  formatPoints,
+  formatScore,
+  live,
+  Loaded,
+  RoleTag,
+  Row,
+  Scroll,
+  Section,
+  Stat,
+  Table,
+} from '../../ui/index.ts';
+import { copiesText, runPath, type Viewed } from '../shared.tsx';
+
+const NONE = <span className="faint">–</span>;
+
+export function Uses({ lesson: { id, refusals } }: { lesson: Viewed }): ReactNode {
+  const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: live }));
+  return (
+    <Loaded query={usage}>
+      {({ offered, read, uses, association }) => (
+        <Scroll>
+          <Card>
+            <Columns>
+              <Stat
+                label="Offered to"
+                value={formatCount(offered)}
+                detail={offered === 1 ? 'task' : 'tasks'}
+              />
+              <Stat label="Read in" value={formatCount(read)} detail="where a stage opened it" />
+              <Stat
+                label="Where it was read"
+                value={formatPoints(association.read.gain)}
+                detail={`points over base, in ${counted(association.read.n, 'graded task')}`}
+              />
+              <Stat
+                label="Where it was not"
+                value={formatPoints(association.unread.gain)}
+                detail={`points over base, in ${counted(association.unread.n, 'graded task')}`}
+              />
+            </Columns>
+          </Card>
+          <Section
+            title="Where it was offered"
+            description="These outcomes are association, not effect: much else differed between the tasks. A trial measures the effect."
+          >
+            {uses.length === 0 ? (
+              <p className="muted">No task has been offered it yet.</p>
+            ) : (
+              <Table
+                label="Tasks that were offered this lesson"
+                items={uses}
+                keyOf={({ run }) => String(run)}
+                columns={[
+                  {
+                    header: 'Task',
+                    grow: true,
+                    cell: (use) => (
+                      <>
+                        <Link href={runPath(use)}>{use.task}</Link>{' '}
+                        <span className="faint">
+                          {use.studyName} · {use.arm}
+                          {use.seed !== null && ` · seed ${use.seed}`}
+                        </span>
+                      </>
+                    ),
+                  },
+                  { header: 'Version', numeric: true, cell: ({ version }) => version },
+                  { header: 'Rank', numeric: true, cell: ({ rank }) => rank },
+                  {
+                    header: 'Read by',
+                    cell: ({ readBy }) =>
+                      readBy.length ? (
+                        <Row gap={1}>
+                          {readBy.map((label) => (
+                            <RoleTag key={label} label={label} />
+                          ))}
+                        </Row>
+                      ) : (
+                        NONE
+                      ),
+                  },
+                  {
+                    header: 'Copied into',
+                    cell: ({ copiedBy }) =>
+                      copiedBy.length ? (
+                        <Row gap={1}>
+                          {copiedBy.map(({ label, copies }) => (
+                            <span key={label} title={copiesText(copies)}>
+                              <RoleTag label={label} />
+                            </span>
+                          ))}
+                        </Row>
+                      ) : (
+                        NONE
+                      ),
+                  },
+                  { header: 'Base', numeric: true, cell: ({ baseScore }) => formatScore(baseScore) },
+                  { header: 'Adopted', numeric: true, cell: ({ score }) => formatScore(score) },
+                ]}
+              />
+            )}
+            {offered > uses.length && (
+              <p className="faint small">
+                The latest {uses.length} of {formatCount(offered)}.
+              </p>
+            )}
+          </Section>
+          {refusals.length > 0 && (
+            <Section
+              title="Proposals sent back"
+              description="Each rebuilt a part of this lesson after it was retired, and was told the reason."
+            >
+              <Table
+                label="Proposals sent back"
+                items={refusals}
+                keyOf={({ run, label, path, at }) => `${run} ${label} ${path} ${at}`}
+                columns={[
+                  { header: 'Task', cell: (refusal) => <Link href={runPath(refusal)}>{refusal.task}</Link> },
+                  {
+                    header: 'Stage',
+                    cell: ({ label }) => (
+                      <Row gap={1}>
+                        {label?.split(',').map((each) => (
+                          <RoleTag key={each} label={each} />
+                        ))}
+                      </Row>
+                    ),
+                  },
+                  { header: 'Rebuilt in', grow: true, cell: (refusal) => copiesText([refusal]) },
+                  { header: 'When', cell: ({ at }) => <Ago time={at} /> },
+                ]}
+              />
+            </Section>
+          )}
+        </Scroll>
+      )}
+    </Loaded>
+  );
+}

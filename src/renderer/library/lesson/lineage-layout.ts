@@ -1,0 +1,64 @@
+import type { Outputs } from '../../ui/index.ts';
+
+type LessonNode = Outputs['library']['lineage']['nodes'][number];
+export type Use = Outputs['library']['usage']['uses'][number];
+
+export const BOX = { width: 232, height: 68, across: 56, down: 14 };
+
+export type Box = { key: string; x: number; y: number } & ({ lesson: LessonNode } | { use: Use });
+
+export interface Edge {
+  from: Box;
+  to: Box;
+  /** Dashed: the copy is not exact, or is not known to have come from here. */
+  loose: boolean;
+}
+
+/**
+ * A tree that grows to the right, each box after what it took from. A task that copied from the lesson has a box for
+ * its harnesses, and the lesson that came of that task hangs from it.
+ */
+export function layOut(nodes: readonly LessonNode[], uses: readonly Use[]): { boxes: Box[]; edges: Edge[] } {
+  const self = nodes.find(({ relation }) => relation === 'self')?.id ?? '';
+  const copiers = uses.filter(({ copiedBy }) => copiedBy.length > 0);
+  const items = [
+    ...nodes.map((lesson) => {
+      const parent = nodes.findLast(({ id }) => lesson.parents.includes(id))?.id;
+      const via = parent === self && copiers.find(({ run }) => run === lesson.run);
+      const isRoot = lesson.relation === 'ancestor' || lesson.relation === 'self';
+      const loose = parent === undefined || lesson.copies.some(({ exact }) => !exact);
+      return {
+        key: lesson.id,
+        lesson,
+        parent: via ? `run ${via.run}` : (parent ?? (isRoot ? undefined : self)),
+        loose,
+      };
+    }),
+    ...copiers.toReversed().flatMap((use) => {
+      // Its copy came by way of another lesson, whose own graph shows it.
+      if (nodes.some(({ run, parents }) => run === use.run && parents.length > 0 && !parents.includes(self)))
+        return [];
+      return {
+        key: `run ${use.run}`,
+        use,
+        parent: self,
+        loose: use.copiedBy.some(({ copies }) => copies.some(({ exact }) => !exact)),
+      };
+    }),
+  ];
+
+  const [boxes, edges] = [[] as Box[], [] as Edge[]];
+  let row = 0;
+  function place({ parent, loose, ...item }: (typeof items)[number], column: number, from?: Box): void {
+    const box = { ...item, x: column * (BOX.width + BOX.across), y: row * (BOX.height + BOX.down) };
+    boxes.push(box);
+    if (from) edges.push({ from, to: box, loose });
+    const children = items
+      .filter((other) => other.parent === item.key)
+      .sort((a, b) => Number(a.loose) - Number(b.loose));
+    for (const child of children) place(child, column + 1, box);
+    if (children.length === 0) row++;
+  }
+  for (const root of items.filter(({ parent }) => parent === undefined)) place(root, 0);
+  return { boxes, edges };
+}
