@@ -31,14 +31,34 @@ const relations = (alignment: Alignment, at: number) =>
 
 function drawn(seed: number, length: number, vocabulary: number, word = 'w') {
   const random = seededRandom(BigInt(seed));
-  return range(length).map(() => `${['bash', 'read', 'said'][random.below(3)]}: ${word}${random.below(vocabulary)}`);
+  return range(length).map(
+    () => `${['bash', 'read', 'said'][random.below(3)]}: ${word}${random.below(vocabulary)}`,
+  );
 }
 
 describe('relations', () => {
   test('tells apart the same call, another output, a like call, another call and a gap', () => {
     const alignment = aligned(
-      ['ls => a', 'date => 1', 'python sum.py --in q1.csv', 'pwd', 'read: notes.md', 'id', 'rm x', 'said: Done'],
-      ['skill: sums', 'ls => a', 'date => 2', 'python sum.py --in q2.csv', 'pwd', 'write: a.txt', 'id', 'said: Done'],
+      [
+        'ls => a',
+        'date => 1',
+        'python sum.py --in q1.csv',
+        'pwd',
+        'read: notes.md',
+        'id',
+        'rm x',
+        'said: Done',
+      ],
+      [
+        'skill: sums',
+        'ls => a',
+        'date => 2',
+        'python sum.py --in q2.csv',
+        'pwd',
+        'write: a.txt',
+        'id',
+        'said: Done',
+      ],
     );
     expect(relations(alignment, 1).join(' ')).toBe('extra same outcome similar same different same gap same');
   });
@@ -49,7 +69,9 @@ describe('relations', () => {
   });
 
   test('finds like calls in text without spaces', () => {
-    expect(column(aligned(['検索する 売上の合計'], ['ls', '検索する 売上の平均', 'pwd']), 0)).toEqual([0, 1, 0]);
+    expect(column(aligned(['検索する 売上の合計'], ['ls', '検索する 売上の平均', 'pwd']), 0)).toEqual([
+      0, 1, 0,
+    ]);
   });
 
   test('pairs prompts whatever they say, and never a reply with a call', () => {
@@ -82,10 +104,16 @@ describe('properties', () => {
   ])('keeps every step of %s lanes once and in order', (_, longest, numRuns) => {
     fc.assert(
       fc.property(fc.array(shape(longest), { minLength: 2, maxLength: 6 }), (shapes) => {
-        const alignment = aligned(...shapes.map(({ seed, length, vocabulary }) => drawn(seed, length, vocabulary)));
+        const alignment = aligned(
+          ...shapes.map(({ seed, length, vocabulary }) => drawn(seed, length, vocabulary)),
+        );
         const columns = shapes.map((_, at) => column(alignment, at));
         expect(columns.map((places) => places.filter(Boolean).join())).toEqual(
-          shapes.map(({ length }) => range(length + 1).slice(1).join()),
+          shapes.map(({ length }) =>
+            range(length + 1)
+              .slice(1)
+              .join(),
+          ),
         );
         expect(range(alignment.rows).every((row) => columns.some((places) => places[row]))).toBe(true);
       }),
@@ -98,13 +126,18 @@ describe('properties', () => {
     ['long', 3000, 300, 15],
   ])('finds insertions and deletions planted in %s lanes', (_, length, longestEdit, numRuns) => {
     const edit = fc.record({ at: fc.nat(length - 1), size: fc.integer({ min: 1, max: longestEdit }) });
-    const edits = fc.record({ cuts: fc.array(edit, { maxLength: 3 }), adds: fc.array(edit, { maxLength: 3 }) });
+    const edits = fc.record({
+      cuts: fc.array(edit, { maxLength: 3 }),
+      adds: fc.array(edit, { maxLength: 3 }),
+    });
     fc.assert(
       fc.property(fc.array(edits, { minLength: 1, maxLength: 5 }), (variants) => {
         const original = range(length).map((index) => `step${index}`);
         const lanes = variants.map(({ cuts, adds }, variant) =>
           original.flatMap((step, index) => [
-            ...adds.flatMap(({ at, size }) => (at === index ? range(size).map((n) => `read: v${variant}n${n}`) : [])),
+            ...adds.flatMap(({ at, size }) =>
+              at === index ? range(size).map((n) => `read: v${variant}n${n}`) : [],
+            ),
             ...(cuts.some(({ at, size }) => index >= at && index < at + size) ? [] : [step]),
           ]),
         );

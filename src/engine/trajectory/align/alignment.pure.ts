@@ -81,7 +81,9 @@ function joiningOrder(lanes: Token[][]): Map<number, number> {
   const keys = lanes.map((tokens) => new Set(tokens.map(({ key }) => key)));
   const links = keys
     .flatMap((ours, a) =>
-      keys.slice(0, a).map((theirs, b) => ({ a, b, shared: [...ours].filter((key) => theirs.has(key)).length })),
+      keys
+        .slice(0, a)
+        .map((theirs, b) => ({ a, b, shared: [...ours].filter((key) => theirs.has(key)).length })),
     )
     .sort((first, second) => second.shared - first.shared);
   const order = new Map(lanes.length > 0 ? [[0, 0]] : []);

@@ -67,7 +67,7 @@ export function alignInBand({ rows, lane }: Problem, box: Box, reach: number): P
 
   const pairs: Pair[] = [];
   let asked = PAIR_FOLLOWS_PAIR;
-  for (let [i, j] = [height, width]; i > 0 && j > 0; ) {
+  for (let [i, j] = [height, width]; i > 0 && j > 0;) {
     const cell = trace[i * stride + j - firstOf(i)] ?? 0;
     if (cell & asked) pairs.push([box.top + --i, box.left + --j]);
     else if (cell & GAP_FROM_ABOVE) i--;

@@ -1,0 +1,5 @@
+// What other views embed.
+export { replayAddress } from './address.ts';
+export { Deliverables } from './files/Deliverables.tsx';
+export { DocumentView } from './files/DocumentView.tsx';
+export { Trajectory } from './steps/Trajectory.tsx';

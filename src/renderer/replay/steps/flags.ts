@@ -1,0 +1,37 @@
+import { Bot, FileCode, type LucideIcon, Sparkles, StickyNote, Webhook } from 'lucide-react';
+import type { Mark } from '../../../engine/trajectory/step.pure.ts';
+import type { Tone } from '../../ui/index.ts';
+import type { Lane } from '../comparison.ts';
+
+export const MARKS: Record<Mark['kind'], { icon: LucideIcon; did: string }> = {
+  skill: { icon: Sparkles, did: 'Skill loaded' },
+  script: { icon: FileCode, did: 'Script ran' },
+  subagent: { icon: Bot, did: 'Subagent started' },
+  hook: { icon: Webhook, did: 'Hook fired' },
+};
+
+/** Something that is known about a step from outside its trajectory. */
+export interface Flag {
+  icon: LucideIcon;
+  tone: Tone;
+  label: string;
+  text: string;
+}
+
+const byLane = new WeakMap<Lane, Map<number, Flag[]>>();
+
+/** By `seq`. */
+export function flagsOf(lane: Lane): ReadonlyMap<number, Flag[]> {
+  const known = byLane.get(lane);
+  if (known) return known;
+
+  const flags = new Map<number, Flag[]>();
+  const add = (seq: number, flag: Flag): void => {
+    const others = flags.get(seq) ?? [];
+    if (!others.some(({ label }) => label === flag.label)) flags.set(seq, [...others, flag]);
+  };
+  for (const { seq, text } of lane.notes)
+    add(seq, { icon: StickyNote, tone: 'neutral', label: 'note', text });
+  byLane.set(lane, flags);
+  return flags;
+}
