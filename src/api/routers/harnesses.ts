@@ -11,10 +11,12 @@ import {
 } from '../../engine/study/harnesses/saved.ts';
 import { offThread } from '../off-thread.ts';
 import { procedure } from '../procedure.ts';
+import { startsStudies } from '../runner.ts';
 import { typedFolder } from '../typed-folder.ts';
 import type * as HarnessWork from '../work/harnesses.ts';
 
 const work = offThread<typeof HarnessWork>('harnesses');
+const start = startsStudies<typeof HarnessWork>('harnesses');
 
 const id = z.string();
 const name = z.string().trim().min(1, 'Give it a name.').max(100, 'A name may have 100 characters.');
@@ -57,8 +59,8 @@ export const harnesses = {
     .handler(({ context, input }) => work.importHarness(context.store, input.folder)),
 
   export: procedure
-    .input(z.object({ files, folder: typedFolder, name }))
-    .handler(({ context, input }) => work.writeOut(context.store, input.files, input.folder, input.name)),
+    .input(z.object({ surface, files, folder: typedFolder, name, layout: z.enum(['harness', 'project']) }))
+    .handler(({ context, input }) => work.writeOut(context.store, input)),
 
   draft: procedure.input(z.object({ id })).handler(({ context, input }) => draftOf(context.store, input.id)),
 
@@ -85,6 +87,24 @@ export const harnesses = {
   remove: procedure
     .input(z.object({ id }))
     .handler(({ context, input }) => work.deleteHarness(context.store, input.id)),
+
+  probe: procedure
+    .input(
+      z.object({
+        harness: id,
+        edit: files,
+        parent: id,
+        suite: z.string(),
+        task: z.string(),
+        model: z.string(),
+        runs: z.int().min(1).max(10),
+      }),
+    )
+    .handler(({ context, input }) => start.createProbe(context.store, input)),
+
+  probes: procedure
+    .input(z.object({ id }))
+    .handler(({ context, input }) => work.listProbes(context.store, input.id)),
 
   prove: procedure
     .input(z.object({ surface, files }))

@@ -1,10 +1,12 @@
 import { resolve } from 'node:path';
+import { textFiles } from '../../engine/files.ts';
 import { stockHarness } from '../../engine/harness/folder.ts';
 import type { Harness } from '../../engine/harness/harness.pure.ts';
 import type { Problem } from '../../engine/harness/problem.pure.ts';
+import { projectFiles } from '../../engine/harness/project.ts';
 import { type SurfaceName, SURFACES } from '../../engine/harness/surface.pure.ts';
 import type { Store } from '../../engine/store/store.ts';
-import { exportHarness } from '../../engine/study/harnesses/folders.ts';
+import { writeNewFolder } from '../../engine/study/harnesses/folders.ts';
 import { codeProblems, solverPrompt } from '../../engine/study/harnesses/loading.ts';
 import { createHarness } from '../../engine/study/harnesses/saved.ts';
 import { storedHarness } from '../../engine/study/harnesses/stored.ts';
@@ -13,6 +15,7 @@ export { importHarness } from '../../engine/study/harnesses/folders.ts';
 export { lineageOf } from '../../engine/study/harnesses/lineage.ts';
 export { deleteHarness, keepDraft, saveEdits } from '../../engine/study/harnesses/saved.ts';
 export { listAdopted, storedHarness } from '../../engine/study/harnesses/stored.ts';
+export { createProbe, listProbes } from '../../engine/study/probe.ts';
 
 export async function createFromStock(store: Store, name: string, surface: SurfaceName): Promise<string> {
   const files = await stockHarness(SURFACES[surface]);
@@ -24,9 +27,18 @@ export function createFromTree(store: Store, name: string, tree: string, pins: s
   return createHarness(store, { name, surface, files, pins, note: '' });
 }
 
-export async function writeOut(_: Store, files: Harness, folder: string, name: string): Promise<string> {
+interface Export {
+  surface: SurfaceName;
+  files: Harness;
+  folder: string;
+  name: string;
+  /** The harness's own tree, or the files that OpenCode or Codex reads in a project. */
+  layout: 'harness' | 'project';
+}
+
+export async function writeOut(_: Store, { surface, files, folder, name, layout }: Export): Promise<string> {
   const dir = resolve(folder, name);
-  await exportHarness(files, dir);
+  await writeNewFolder(dir, layout === 'project' ? projectFiles(SURFACES[surface], files) : textFiles(files));
   return dir;
 }
 

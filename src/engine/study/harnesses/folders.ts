@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { InputError } from '../../errors.ts';
-import { textFiles, textOf } from '../../files.ts';
+import { type Files, textOf } from '../../files.ts';
 import { listFolder, readFolder, writeFolder } from '../../folder.ts';
 import { guessSurface } from '../../harness/folder.ts';
-import type { Harness } from '../../harness/harness.pure.ts';
 import { harnessFrom } from '../../harness/normalize.ts';
 import { componentOf } from '../../harness/surface.pure.ts';
 import type { Store } from '../../store/store.ts';
@@ -41,8 +40,8 @@ export async function importHarness(store: Store, dir: string): Promise<{ id: st
 }
 
 /** `dir` must be new or empty, so that nothing is overwritten and no stale file joins the harness. */
-export async function exportHarness(harness: Harness, dir: string): Promise<void> {
+export async function writeNewFolder(dir: string, files: Files): Promise<void> {
   if (existsSync(dir) && listFolder(dir).length > 0)
     throw new InputError(`${dir} is not empty. Name a new folder.`);
-  await writeFolder(dir, textFiles(harness));
+  await writeFolder(dir, files);
 }
