@@ -2,6 +2,7 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../engine/paths.ts';
 import { action, positiveNumber } from './action.ts';
+import { addLibraryCommands } from './library/commands.ts';
 
 const program = new Command('tackroom')
   .description('A workbench for Harness²: improve the files around a frozen model, with no answer key.')
@@ -116,17 +117,7 @@ program
   )
   .action(action(() => import('./harness-check.ts')));
 
-const library = program.command('library').description('read the lessons that studies have kept');
-library
-  .command('list')
-  .description('list lessons')
-  .option('--library <name>', 'only those of one library')
-  .option('--domain <name>', 'only those of one domain')
-  .action(action(() => import('./library/list.ts')));
-library
-  .command('show <id>')
-  .description('show a lesson, and how its harness differs from the base')
-  .action(action(() => import('./library/show.ts')));
+addLibraryCommands(program);
 
 program
   .command('image')

@@ -2,7 +2,7 @@ import { groupBy, mean } from '../collections.pure.ts';
 import type { Lesson } from '../library/lesson.ts';
 import { type TrialRecord, trialRecords } from '../library/record.ts';
 import type { Store } from '../store/store.ts';
-import { bootstrapInterval } from './report/bootstrap.ts';
+import { bootstrapInterval } from './report/statistics.ts';
 import { findStudy, type StudyStatus } from './studies.ts';
 
 /** With the lesson less without, over the pairs of rollouts of which both were graded. */
