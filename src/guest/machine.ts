@@ -6,8 +6,8 @@ export interface Machine {
   disk: Disk;
   exec(command: string, options: CommandOptions): Promise<ExecResult>;
   startScript(events: ScriptEvents): Script;
-  /** Resolves to a free loopback port. */
-  listen(accept: (socket: Duplex, port: number) => void): Promise<number>;
+  /** Resolves to the port, which is a free one for 0. */
+  listen(port: number, accept: (socket: Duplex, port: number) => void): Promise<number>;
 }
 
 export interface CommandOptions {

@@ -1,5 +1,8 @@
 export const MIB = 1024 * 1024;
 
+/** Guest's own loopback address, which leaves 127.0.0.1 to the agent. */
+export const LISTEN_HOST = '127.84.82.1';
+
 /** Guest keeps to these, and the host checks that it did. */
 export const LIMITS = {
   /** Of each of a command's two streams. */
@@ -27,8 +30,8 @@ export type Request =
   | { op: 'read'; path: string }
   | { op: 'collect'; folder: string }
   | { op: 'changes' }
-  /** Answered with a free loopback port, whose connections are tunnelled from then on. */
-  | { op: 'listen' }
+  /** Answered with the port, a free one for 0. Its connections are tunnelled from then on. */
+  | { op: 'listen'; port: number }
   /** For every process started from then on. */
   | { op: 'set-environment'; env: Record<string, string> }
   /** The request's id names the worker from then on. */

@@ -29,7 +29,9 @@ export function serve(machine: Machine): void {
 
   function accept(socket: Duplex, port: number): void {
     reply({ tunnel: ++lastTunnel, event: 'open', port });
-    splice(socket, tunnels.add(lastTunnel));
+    const tunnel = tunnels.add(lastTunnel);
+    splice(socket, tunnel);
+    splice(tunnel, socket);
   }
 
   async function perform(id: number, request: Request, body: Buffer): Promise<Outcome> {
@@ -66,7 +68,7 @@ export function serve(machine: Machine): void {
       case 'changes':
         return { value: await workspace.changes() };
       case 'listen':
-        return { value: await machine.listen(accept) };
+        return { value: await machine.listen(request.port, accept) };
       case 'set-environment':
         Object.assign(process.env, request.env);
         return {};

@@ -119,14 +119,9 @@ class Tunnel extends Duplex {
   }
 }
 
-/** Joins two connections. When one goes, the other first sends what it holds. */
-export function splice(one: Duplex, other: Duplex): void {
-  for (const [from, to] of [
-    [one, other],
-    [other, one],
-  ] as const) {
-    from.on('error', () => {});
-    from.once('close', () => to.end(() => to.destroy()));
-    from.pipe(to);
-  }
+/** One direction between two connections. When `from` goes, `to` sends what it holds and goes too. */
+export function splice(from: Duplex, to: Duplex): void {
+  from.on('error', () => {});
+  from.once('close', () => to.end(() => to.destroy()));
+  from.pipe(to);
 }

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { createServer } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { expect, test } from 'vitest';
-import { LIMITS, MIB } from '../../src/guest/protocol.ts';
+import { LIMITS, LISTEN_HOST, MIB } from '../../src/guest/protocol.ts';
 import { out, PATIENT, type Open } from './conformance.ts';
 
 /** What a container must do besides, wherever it runs. */
@@ -25,7 +25,7 @@ export function containerConformance(open: Open) {
     const port = await sandbox.listen((connection) => server.emit('connection', connection));
     const bytes = randomBytes(3 * MIB);
     await sandbox.write(new Map([['sent', { bytes }]]));
-    const echo = `curl -sS --noproxy '*' -T sent http://127.0.0.1:${port}/ | sha1sum`;
+    const echo = `curl -sS --noproxy '*' -T sent http://${LISTEN_HOST}:${port}/ | sha1sum`;
     expect(await out(sandbox, `for n in 1 2 3; do ${echo} & done; wait`)).toBe(
       `${createHash('sha1').update(bytes).digest('hex')}  -\n`.repeat(3),
     );
@@ -36,7 +36,7 @@ export function containerConformance(open: Open) {
     const connections: Duplex[] = [];
     const port = await sandbox.listen((connection) => connections.push(connection));
     const script = `import socket
-held = [socket.create_connection(('127.0.0.1', ${port})) for _ in range(${LIMITS.connections + 1})]
+held = [socket.create_connection(('${LISTEN_HOST}', ${port})) for _ in range(${LIMITS.connections + 1})]
 print(held[-1].recv(1))`;
     expect(await out(sandbox, 'python3', script)).toBe("b''\n");
     expect(connections).toHaveLength(LIMITS.connections);

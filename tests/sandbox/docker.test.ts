@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { createGzip } from 'node:zlib';
 import { pack } from 'tar-stream';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { requireEngine } from '../../src/engine/sandbox/docker/engine.ts';
 import { DEFAULT_IMAGE, openSandboxes, resolveSandbox } from '../../src/engine/sandbox/index.ts';
 import { PROGRAM_PATH } from '../../src/engine/sandbox/program.ts';
 import { SandboxFileError, SandboxLostError } from '../../src/engine/sandbox/sandbox.ts';
 import { MIB } from '../../src/guest/protocol.ts';
+import { containerEgress } from '../egress/container-egress.ts';
 import { dockerMissing } from '../support/docker.ts';
 import { describeUnless } from '../support/needs.ts';
 import { conformance, out, sh, useSandboxes } from './conformance.ts';
@@ -17,6 +18,7 @@ describeUnless(dockerMissing, 'the Docker sandbox', () => {
 
   conformance(open);
   containerConformance(open);
+  describe('egress', () => containerEgress(open));
 
   test('runs as an ordinary user, with no capabilities and only a loopback interface', async () => {
     const sandbox = await open();

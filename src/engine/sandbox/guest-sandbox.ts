@@ -139,13 +139,16 @@ export class GuestSandbox implements Sandbox {
     };
   }
 
-  listen(accept: (connection: Duplex) => void): Promise<number> {
+  listen(accept: (connection: Duplex) => void, wanted = 0): Promise<number> {
     const done = (value: unknown): number => {
       const port = z.int().min(1).max(65_535).parse(value);
       this.#channel.accept(port, accept);
       return port;
     };
-    return this.#channel.request({ op: 'listen' }, { patienceMs: PATIENCE_MS, failed: InputError, done });
+    return this.#channel.request(
+      { op: 'listen', port: wanted },
+      { patienceMs: PATIENCE_MS, failed: InputError, done },
+    );
   }
 
   setEnvironment(env: Record<string, string>): Promise<void> {

@@ -7,27 +7,25 @@ import {
   type Image,
   type ImageStatus,
 } from './docker/image.ts';
-import type { Program } from './program.ts';
+import { policyOf } from './egress/policy.pure.ts';
+import type { Arch, Program } from './program.ts';
 import type { SandboxProvider } from './sandbox.ts';
+import type { SandboxSettings } from './settings.pure.ts';
 
-export { DEFAULT_IMAGE } from './docker/image.ts';
-export type { BuildOptions, EngineInfo, Image, ImageStatus };
+export { DEFAULT_IMAGE } from './settings.pure.ts';
+export type { BuildOptions, EngineInfo, Image, ImageStatus, SandboxSettings };
 
 export interface DockerPin {
   type: 'docker';
   image: string;
   imageId: string;
+  arch: Arch;
   /** For display only: the engine is found anew each time. */
   endpoint: string;
 }
 
 /** Which sandbox a study runs in, as its manifest records it. */
 export type SandboxPin = DockerPin | { type: 'embedded' };
-
-export interface SandboxSettings {
-  type: 'auto' | 'docker' | 'embedded';
-  image: string;
-}
 
 export interface ProviderOptions {
   /** The study's id. */
@@ -46,6 +44,9 @@ export async function resolveSandbox(
   if (settings.type === 'embedded') return { type: 'embedded' };
   const engine = await locateEngine();
   if (engine) return (await import('./docker/index.ts')).pinDocker(engine, settings.image, onProgress);
+  if (policyOf(settings.egress).mode !== 'blocked') {
+    throw new InputError(`${NO_ENGINE} Or remove sandbox.egress, which the embedded sandbox cannot honour.`);
+  }
   if (settings.type === 'docker') throw new InputError(`${NO_ENGINE} Or set sandbox.type to embedded.`);
   onProgress('No container engine answers, so the embedded sandbox is used. It has no native programs.');
   return { type: 'embedded' };

@@ -3,6 +3,9 @@ import { MIB } from '../../guest/protocol.ts';
 import { OutageError } from '../errors.ts';
 import type { Sandbox } from './sandbox.ts';
 
+/** The processor that an image is for, as Node names it. */
+export type Arch = 'x64' | 'arm64';
+
 /** Files too large to send to each sandbox, such as an executor's binary. Sandboxes can only read them. */
 export interface Program {
   /** Names these exact contents, in letters, digits, dots and dashes: `codex-0.177.4-linux-x64`. */

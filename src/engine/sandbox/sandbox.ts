@@ -26,10 +26,10 @@ export interface Sandbox {
    */
   worker(source: string): Promise<SandboxWorker>;
   /**
-   * Listens on a free port of the sandbox's own 127.0.0.1, and resolves to that port. Anything inside can
+   * Listens at `LISTEN_HOST` inside, on a free port unless given one, and resolves to it. Anything there can
    * connect, so what arrives is untrusted. The embedded sandbox has no sockets, and refuses.
    */
-  listen(accept: (connection: Duplex) => void): Promise<number>;
+  listen(accept: (connection: Duplex) => void, port?: number): Promise<number>;
   /** Sets variables for every process that a container starts from now on. */
   setEnvironment(env: Record<string, string>): Promise<void>;
   /** Ends everything inside. Safe to call twice, and never throws. */

@@ -9,9 +9,10 @@ import type { Connection } from '../channel.ts';
 import { Pool, sendStaged, type Backend } from '../pool.ts';
 import { installProgram, type Program } from '../program.ts';
 import { SandboxFileError, type Sandbox, type StagedFiles } from '../sandbox.ts';
+import { DEFAULT_IMAGE } from '../settings.pure.ts';
 import { startContainer, VOLUME_PATH, type ContainerSpec } from './container.ts';
 import { engineOutage, type Engine } from './engine.ts';
-import { DEFAULT_IMAGE, inspectImage, type Image } from './image.ts';
+import { inspectImage, type Image } from './image.ts';
 import { LABEL, newLabels, reapOrphans, removeProvider } from './leftovers.ts';
 import { INSTALL_RUNTIME, PORTABLE_NODE } from './runtime.ts';
 

@@ -5,9 +5,10 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../../errors.ts';
 import { hashOf } from '../../hash.ts';
 import { resourcePath } from '../../paths.ts';
+import type { Arch } from '../program.ts';
+import { DEFAULT_IMAGE } from '../settings.pure.ts';
 import { engineOutage, statusOf } from './engine.ts';
 
-export const DEFAULT_IMAGE = 'tackroom-sandbox';
 const DEFAULT_BASE = 'debian:bookworm-slim';
 const LABELS = { recipe: 'tackroom.recipe', base: 'tackroom.base', network: 'tackroom.network' };
 
@@ -21,6 +22,7 @@ export interface Image {
   state: 'ready' | 'outdated';
   id: string;
   bytes: number;
+  arch: Arch;
   /** How it, or the image it derives from, was built here. Such an image has the Node that guest needs. */
   built: BuildOptions | null;
 }
@@ -36,13 +38,19 @@ export async function inspectImage(docker: Docker, name: string): Promise<ImageS
   // The name becomes part of an address.
   if (!/^\w[\w.:/@-]*$/.test(name) || name.includes('..')) return { state: 'missing' };
   try {
-    const { Id: id, Size: bytes, Config } = await docker.getImage(name).inspect();
+    const { Id: id, Size: bytes, Architecture, Config } = await docker.getImage(name).inspect();
     const labels = new Map(Object.entries({ ...Config.Labels }));
     const built = labels.has(LABELS.recipe)
       ? { from: labels.get(LABELS.base), network: labels.get(LABELS.network) || undefined }
       : null;
     const outdated = built && isDefault(name) && labels.get(LABELS.recipe) !== recipe();
-    return { state: outdated ? 'outdated' : 'ready', id, bytes, built };
+    return {
+      state: outdated ? 'outdated' : 'ready',
+      id,
+      bytes,
+      arch: Architecture === 'arm64' ? 'arm64' : 'x64',
+      built,
+    };
   } catch (error) {
     if (statusOf(error) === 404 || statusOf(error) === 400) return { state: 'missing' };
     throw engineOutage(error);

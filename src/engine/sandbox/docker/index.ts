@@ -3,9 +3,10 @@ import { InputError, messageOf, OutageError } from '../../errors.ts';
 import type { DockerPin, ProviderOptions } from '../index.ts';
 import { Pool } from '../pool.ts';
 import type { SandboxProvider } from '../sandbox.ts';
+import { DEFAULT_IMAGE } from '../settings.pure.ts';
 import { DockerBackend } from './backend.ts';
 import { engineOutage, requireEngine, versionOf, type Engine } from './engine.ts';
-import { DEFAULT_IMAGE, ensureImage, inspectImage, type Image } from './image.ts';
+import { ensureImage, inspectImage, type Image } from './image.ts';
 
 export async function pinDocker(
   engine: Engine,
@@ -15,7 +16,7 @@ export async function pinDocker(
   const image = await ensureImage(engine.docker, name, onProgress);
   if (!image.built) await ensureImage(engine.docker, DEFAULT_IMAGE, onProgress);
   if (!image.built || name !== DEFAULT_IMAGE) await tryImage(engine, name, image);
-  return { type: 'docker', image: name, imageId: image.id, endpoint: engine.endpoint };
+  return { type: 'docker', image: name, imageId: image.id, arch: image.arch, endpoint: engine.endpoint };
 }
 
 export async function openDocker(
