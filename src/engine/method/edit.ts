@@ -13,6 +13,7 @@ import { jobOf } from './attempt.ts';
 import { contrastBrief } from './brief.ts';
 import { listing, poolFiles, rolloutFiles } from './evidence.ts';
 import { observeAll } from './observe.ts';
+import { lessonsShownIn, oneShotEditor } from './one-shot/editor.ts';
 import { type Rollout, rollOut } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
@@ -90,10 +91,11 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
   const evidence = new Map([...shown, ...textFiles(under('harness', original))]);
   const library = textFiles(under('library', libraryFiles(store, run.task.domain, request.lessons)));
 
+  const brief = contrastBrief(observed, inputs);
   const prompt = prompts.render('stage/edit', {
     domain: run.task.domain,
     listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`), ...library.keys()]),
-    brief: contrastBrief(observed, inputs),
+    brief,
     surface: prompts.render(`surface/${surface.name}`, {
       cap: surface.alwaysOnCap,
       size: alwaysOnSize(surface, original),
@@ -111,9 +113,20 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
     round: (earlier) => ({
       files: new Map([...shown, ...library, ...textFiles(under('harness', earlier?.harness ?? original))]),
       prompt,
+      oneShot: () =>
+        oneShotEditor(run, {
+          ...request,
+          original,
+          present: earlier?.harness ?? original,
+          bases,
+          pool,
+          brief,
+        }),
       judge(ending, { sandbox, recorder }) {
-        for (const lesson of lessonsReadIn(readSteps(store, recorder.trajectory), request.lessons))
-          read.add(lesson);
+        const steps = readSteps(store, recorder.trajectory);
+        for (const find of [lessonsReadIn, lessonsShownIn]) {
+          for (const lesson of find(steps, request.lessons)) read.add(lesson);
+        }
         if (ending.how !== 'finished') return rejected(ending.text);
         return acceptEdit(run, sandbox, {
           original,

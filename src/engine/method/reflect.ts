@@ -15,6 +15,7 @@ import { contrastBrief } from './brief.ts';
 import type { PoolEntry } from './edit.ts';
 import { listing, poolFiles, rolloutFiles } from './evidence.ts';
 import { observeAll } from './observe.ts';
+import { oneShotReflector } from './one-shot/reflector.ts';
 import type { Rollout } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import { type TaskRun, taskHash } from './task-run.ts';
@@ -75,7 +76,7 @@ async function drawLesson(
   const { task, baseHarness } = run;
   const { label, reason } = history.adoption;
   const [base, harness] = [readTextTree(store, baseHarness), readTextTree(store, adopted)];
-  const { pool, observed } = await observeAll(store, history.bases, history.candidates);
+  const { bases, pool, observed } = await observeAll(store, history.bases, history.candidates);
   const values = await valuesOf(run, observed);
 
   const adoption = { chosen_label: label, finals: history.finals.map(({ edit }) => edit.label), reason };
@@ -90,11 +91,12 @@ async function drawLesson(
     ...poolFiles(store, base, pool),
   ]);
   const inputs = listTree(store, task.inputs).map(({ path }) => path);
+  const brief = contrastBrief(observed, inputs);
   const prompt = prompts.render(history.prompt ?? 'stage/reflect', {
     domain: task.domain,
     adopted: label,
     listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`)]),
-    brief: contrastBrief(observed, inputs),
+    brief,
   });
 
   const verdict = await runStage(run, {
@@ -119,6 +121,7 @@ async function drawLesson(
         files: evidence,
         prompt,
         tools: [record],
+        oneShot: () => oneShotReflector(run, { adoption: history.adoption, base, bases, pool, brief }),
         judge: (ending) =>
           ending.how === 'finished' ? { value: { text, notes: ending.text } } : rejected(ending.text),
       };

@@ -11,6 +11,7 @@ import type { Adoption } from './arm.ts';
 import { jobOf } from './attempt.ts';
 import { imagesOf, listing, produced } from './evidence.ts';
 import { extractAll } from './observe.ts';
+import { oneShotSelector } from './one-shot/selector.ts';
 import type { Rollout } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
@@ -94,9 +95,12 @@ async function chooseBlind(
   const ids = [...byId.keys()].join(', ');
 
   const evidence = new Map(textFiles([['task.md', readText(store, task.prompt)]]));
+  const delivered = new Map<string, string>();
   for (const [id, { deliverables }] of byId) {
     const extracts = await extractAll(readTree(store, deliverables));
-    const files = [...textFiles([[`${id}.md`, produced(extracts)]]), ...under(id, imagesOf(extracts))];
+    const text = produced(extracts);
+    delivered.set(id, text);
+    const files = [...textFiles([[`${id}.md`, text]]), ...under(id, imagesOf(extracts))];
     for (const [path, file] of under('candidates', files)) evidence.set(path, file);
   }
   const sources = listTree(store, task.inputs).map(({ path }) => `source/${path}`);
@@ -123,6 +127,7 @@ async function chooseBlind(
         files: evidence,
         prompt,
         tools: [tool],
+        oneShot: () => oneShotSelector(run, delivered),
         judge: ({ how, text }) =>
           choice
             ? { value: choice }

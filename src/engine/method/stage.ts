@@ -6,7 +6,8 @@ import { type Files, under } from '../files.ts';
 import type { Rejection } from '../jobs/attempts.ts';
 import type { StageKind } from '../jobs/graph.pure.ts';
 import { putTree } from '../store/trees.ts';
-import { attempt } from './attempt.ts';
+import { attempt, ROLE_OF } from './attempt.ts';
+import { type OneShot, runOneShot } from './one-shot/run.ts';
 import type { TaskRun } from './task-run.ts';
 
 export type Verdict<T> = { value: T; rejection?: never } | { rejection: Rejection };
@@ -17,6 +18,8 @@ export interface Round<T> {
   files: Files;
   prompt: string;
   tools?: Tool[];
+  /** The same round as one question, for a model that cannot work through files. It is judged alike. */
+  oneShot?(): Promise<OneShot> | OneShot;
   judge(ending: Ending, workplace: Workplace): Promise<Verdict<T>> | Verdict<T>;
 }
 
@@ -40,7 +43,8 @@ export async function runStage<T>(run: TaskRun, stage: Stage<T>): Promise<Verdic
 }
 
 function tryRound<T>(run: TaskRun, stage: Stage<T>, earlier: Rejection | null): Promise<Verdict<T>> {
-  const { prompts } = run.study;
+  const { prompts, gateway, models } = run.study;
+  const profile = gateway.profileOf(models[ROLE_OF[stage.kind]].name);
   const round = stage.round(earlier);
   const correction = earlier && prompts.render('stage/correction', { problems: bullets(earlier.problems) });
 
@@ -51,11 +55,16 @@ function tryRound<T>(run: TaskRun, stage: Stage<T>, earlier: Rejection | null): 
     async work(workplace) {
       await workplace.sandbox.write(under('context', round.files));
       await workplace.sandbox.changes();
+      const tools = [...WORKSPACE_TOOLS, ...(round.tools ?? [])];
+      if (profile.stages === 'one-shot' && round.oneShot) {
+        const ending = await runOneShot(await round.oneShot(), { correction, tools, profile }, workplace);
+        return round.judge(ending, workplace);
+      }
       const agent = {
         name: 'main',
         system: prompts.render('stage/system'),
         prompt: correction ? `${round.prompt}\n\n${correction}` : round.prompt,
-        tools: [...WORKSPACE_TOOLS, ...(round.tools ?? [])],
+        tools,
       };
       return round.judge(await runAgent(agent, workplace), workplace);
     },

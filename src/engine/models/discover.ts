@@ -16,11 +16,11 @@ export interface FoundServer extends Candidate {
   models: ModelInfo[];
 }
 
-const USUAL_PLACES = ['ollama', 'llamacpp', 'lmstudio'].map((name) => settingsOf(name, {}));
+const usualPlaces = (): Candidate[] => ['ollama', 'llamacpp', 'lmstudio'].map((name) => settingsOf(name, {}));
 
 /** The local servers that answer, with their models. No key is sent. */
 export async function discoverServers(
-  candidates: readonly Candidate[] = USUAL_PLACES,
+  candidates: readonly Candidate[] = usualPlaces(),
 ): Promise<FoundServer[]> {
   const found = await Promise.all(
     candidates.map(async ({ type, url }) => {

@@ -38,6 +38,9 @@ export class Gateway {
           new Route(await openProvider(name, settings, options.keys), settings, options),
         );
       }
+      for (const [name, { digest }] of Object.entries(options.profiles ?? {})) {
+        if (digest !== null) await gateway.#routes.get(splitModel(name).provider)?.checkDigest(name, digest);
+      }
     } catch (error) {
       await gateway.close();
       throw error;

@@ -21,6 +21,7 @@ const modelsSchema = z.object({
 const llamaSchema = z.object({
   default_generation_settings: z.object({ n_ctx: count }),
   build_info: z.string().optional(),
+  model_path: z.string().optional(),
   chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
 });
 
@@ -59,6 +60,8 @@ const inspectLlama: Inspector = async (server, model, signal) => {
   return (
     props && {
       server: `llama.cpp ${props.build_info ?? ''}`.trim(),
+      // It gives no hash of the weights, so their file's name stands for them.
+      digest: props.model_path?.split(/[/\\]/).at(-1),
       context: props.default_generation_settings.n_ctx,
       tools: props.chat_template_caps?.supports_tools,
     }

@@ -1,37 +1,40 @@
-import pLimit, { type LimitFunction } from 'p-limit';
+import { InputError } from '../errors.ts';
 import { retryOutages } from '../retry.ts';
 import { Watch } from './activity.ts';
 import { type ChatRequest, emptyReply, GarbledError, type Provider, type Reply, type Usage } from './chat.ts';
 import type { GatewayOptions } from './gateway.ts';
 import type { Profile } from './profile.pure.ts';
+import { Queue } from './queue.ts';
 import type { ConversationId, NewCall } from './recording.ts';
 import { concurrencyOf, costOf, priceOf, type ProviderSettings, splitModel } from './settings.ts';
 import { tokensInMessage, tokensInRequest } from './tokens.ts';
 
 const RETRIES = 5;
 const LOADING_POLL_MS = 1000;
+const INSPECTION_MS = 10_000;
 
 /** Sends a request as it stands, and pays for the reply. */
 export type Send = (request: ChatRequest, timeLeftMs: number) => Promise<NewCall>;
 
 /** The way to one provider: its queue, its retries and its prices. */
 export class Route {
-  readonly #queue: LimitFunction;
+  readonly #queue: Queue;
 
   constructor(
     private readonly provider: Provider,
     private readonly settings: ProviderSettings,
     private readonly options: Pick<GatewayOptions, 'store' | 'budget' | 'signal' | 'onNotice'>,
   ) {
-    this.#queue = pLimit(concurrencyOf(settings));
+    this.#queue = new Queue(settings.type === 'demo' ? provider : settings.url, concurrencyOf(settings));
   }
 
   to({ job, model }: ConversationId, profile: Profile): Send {
     return async (request, timeLeftMs) => {
       const watch = new Watch(this.options.store, job, model);
       try {
-        return await this.#queue(() =>
-          this.#call(splitModel(model).model, profile, request, timeLeftMs, watch),
+        return await this.#queue.run(
+          () => this.#call(splitModel(model).model, profile, request, timeLeftMs, watch),
+          this.options.signal,
         );
       } finally {
         watch.end();
@@ -39,7 +42,19 @@ export class Route {
     };
   }
 
+  /** A name can come to mean other weights. A study that went on with those would mix two models. */
+  async checkDigest(name: string, pinned: string): Promise<void> {
+    const signal = AbortSignal.any([this.options.signal, AbortSignal.timeout(INSPECTION_MS)]);
+    // A server that is away is met, and retried, by the first call.
+    const digest = (await this.provider.inspect(splitModel(name).model, signal).catch(() => null))?.digest;
+    if (digest === undefined || digest === pinned) return;
+    throw new InputError(
+      `${name} is no longer the model that this study began with: it was ${pinned}, and is now ${digest}. Serve the earlier one again, or start a new study.`,
+    );
+  }
+
   close(): Promise<void> {
+    this.#queue.leave();
     return this.provider.close();
   }
 

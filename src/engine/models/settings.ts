@@ -72,13 +72,20 @@ export type Price = z.infer<typeof priceSchema>;
 export function settingsOf(name: string, block: ProviderBlock): ServerSettings {
   const type = block.type ?? PROVIDER_TYPES.find((known) => known === name) ?? 'openai';
   const usual = PROVIDER_DEFAULTS[type];
-  const url = block.url ?? usual.url;
+  const url = block.url ?? (type === 'ollama' ? ollamaHost() : undefined) ?? usual.url;
   if (url === undefined) {
     throw new InputError(
       `The provider "${name}" needs a url, such as http://127.0.0.1:8080/v1, or a type that has a usual one, such as ollama.`,
     );
   }
   return { ...block, type, url, keyEnv: block.keyEnv ?? (block.project ? undefined : usual.keyEnv) };
+}
+
+/** Where OLLAMA_HOST says that Ollama listens. As for Ollama itself, the scheme and the port may be left out. */
+function ollamaHost(): string | undefined {
+  const host = process.env.OLLAMA_HOST?.trim().replace(/(?<=^|\/\/)(0\.0\.0\.0|\[::\]|(?=:\d))/, '127.0.0.1');
+  if (!host) return undefined;
+  return urlSchema.safeParse(host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`).data;
 }
 
 /** A model is named `provider/model`. The model's part may hold more slashes. */
@@ -101,7 +108,7 @@ export function concurrencyOf(settings: ProviderSettings): number {
 }
 
 /** Null if unknown. A local model is free. `model` is the part of its name after the provider. */
-export function priceOf(settings: ProviderSettings, model: string | number = ''): Price | null {
+export function priceOf(settings: ProviderSettings, model: string): Price | null {
   const free = { input: 0, output: 0 };
   if (settings.type === 'demo') return free;
   const { prices = {}, price } = settings;
@@ -141,6 +148,6 @@ export function statedProfile(settings: ProviderSettings, model: string): Profil
   };
 }
 
-export function needsProbe(settings: ProviderSettings): settings is ServerSettings {
+export function needsProbe(settings: ProviderSettings): boolean {
   return settings.type !== 'demo' && !(settings.context && settings.tools);
 }

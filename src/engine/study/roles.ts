@@ -9,7 +9,7 @@ import type { StudyFile } from './spec.ts';
 /** The model of each role, and the providers behind them: the file's own, or else saved or built-in ones. */
 export function resolveModels(
   file: StudyFile,
-  store: Store | null = null,
+  store: Store | null,
 ): Pick<Setup, 'models' | 'providers' | 'scripted'> {
   const { models: given, limits } = file.value;
   const { solver, improver = solver } = given;
@@ -51,5 +51,28 @@ function ownProviders(file: StudyFile): [string, ProviderSettings][] {
     } catch (error) {
       throw error instanceof InputError ? file.mistake(['providers', name], error.message) : error;
     }
+  });
+}
+
+/** Each model once. The solver's comes last, so that after a preflight it is the one in memory. */
+export function modelsOf({ models }: Setup): string[] {
+  return [...new Set(Object.values(models))].reverse();
+}
+
+export function providerOf(
+  { providers }: Pick<Setup, 'providers'>,
+  name: string,
+): { provider: string; model: string; settings: ProviderSettings } {
+  const { provider, model } = splitModel(name);
+  const settings = providers[provider];
+  if (!settings) throw new Error(`No provider for ${name}`);
+  return { provider, model, settings };
+}
+
+/** Whether the study's spending can be told in dollars. */
+export function isPriced(setup: Setup): boolean {
+  return modelsOf(setup).every((name) => {
+    const { settings, model } = providerOf(setup, name);
+    return priceOf(settings, model) !== null;
   });
 }

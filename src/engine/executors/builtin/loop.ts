@@ -1,13 +1,15 @@
-import { z } from 'zod';
-import { type Message, RefusedError, type ToolCall } from '../../models/chat.ts';
+import { type Message, RefusedError } from '../../models/chat.ts';
 import type { Answer } from '../../models/gateway.ts';
-import { clip } from '../../text.pure.ts';
-import type { Mark, StepStart } from '../../trajectory/step.pure.ts';
+import { clip, counted } from '../../text.pure.ts';
+import type { Mark } from '../../trajectory/step.pure.ts';
 import type { Ending, Workplace } from '../executor.ts';
-import { type CallContext, failure, type Tool, type ToolResult } from './tool.ts';
+import { carryOut, saidIn } from './calls.ts';
+import { RUT, Rut } from './rut.ts';
+import type { Tool } from './tool.ts';
 
 /** Characters of one tool output that the model is sent. The step keeps all of it. */
 const SENT_LIMIT = 30_000;
+const RUNAWAY_LIMIT = 2000;
 const SILENT_REPLIES = 3;
 
 export interface Agent {
@@ -20,16 +22,27 @@ export interface Agent {
   tools: readonly Tool[];
   /** For a subagent, the step that started it. */
   parent?: number;
+  /** Asked when the agent would end. What it gives is said to the agent, once, and the run goes on. */
+  reminder?(): Promise<string | null>;
 }
 
 /** Asks the model and runs its calls, until it answers with text alone or a limit is reached. */
-export async function runAgent(agent: Agent, workplace: Workplace): Promise<Ending> {
-  const ending = await loop(agent, workplace).catch((error: unknown): Ending => {
+export function runAgent(agent: Agent, workplace: Workplace): Promise<Ending> {
+  return concluded(loop(agent, workplace), workplace, agent.parent);
+}
+
+/** A server's refusal ends a run, and an ending that is not the agent's own choice is put on record. */
+export async function concluded(
+  run: Promise<Ending>,
+  workplace: Workplace,
+  parent?: number,
+): Promise<Ending> {
+  const ending = await run.catch((error: unknown): Ending => {
     if (error instanceof RefusedError) return { how: 'failed', text: error.message };
     throw error;
   });
   if (ending.how !== 'finished') {
-    workplace.recorder.add({ kind: 'notice', parent: agent.parent, text: ending.text, failed: true });
+    workplace.recorder.add({ kind: 'notice', parent, text: ending.text, failed: true });
   }
   return ending;
 }
@@ -48,97 +61,80 @@ async function loop(agent: Agent, workplace: Workplace): Promise<Ending> {
   tell('system', agent.system, agent.systemMarks);
   tell('user', agent.prompt);
 
-  for (let turn = 1, silences = 0, drifted = false; ; turn++) {
+  const notice = (text: string): void => recorder.add({ kind: 'notice', parent, text });
+  const rut = new Rut();
+
+  for (let turn = 1, silences = 0, drifted = false, reminded = false; ; turn++) {
     const limit = allowance.spent();
     if (limit) return limit;
 
     const answer = await conversation.ask({ messages, tools }, allowance.msLeft);
+    const { content, calls, cutOff } = answer;
     allowance.chargeTurn(answer.ms);
-    if (answer.drifted && !drifted) recorder.add({ kind: 'notice', parent, text: DRIFT });
+    if (answer.drifted && !drifted) notice(DRIFT);
     drifted ||= answer.drifted;
-
-    const calls = answer.calls.map((call, index) => ({ ...call, id: call.id || `call_${turn}_${index}` }));
-    const { content, reasoning } = answer;
-    messages.push({ role: 'assistant', content, reasoning, calls: calls.map(withValidArguments) });
+    if (answer.trimmed) notice(answer.trimmed);
+    if (answer.recovered)
+      notice(`Recovered ${counted(answer.recovered, 'call')} that the model wrote as text.`);
+    messages.push(historyOf(answer));
 
     if (calls.length === 0) {
       recorder.add({ kind: 'message', parent, ...saidIn(answer) });
-      if (content.trim() && !answer.cutOff) return { how: 'finished', text: content };
-      if (++silences === SILENT_REPLIES) return { how: 'stuck', text: STUCK };
-      tell('user', prompts.render(answer.cutOff ? 'agent/cut-off' : 'agent/empty-reply'));
+      const fault = faultIn(answer);
+      if (fault) {
+        if (++silences === SILENT_REPLIES) return { how: 'stuck', text: SILENT };
+        tell('user', prompts.render(fault));
+      } else {
+        const reminder = !reminded && !allowance.spent() && (await agent.reminder?.());
+        if (!reminder) return { how: 'finished', text: content };
+        [reminded, silences] = [true, 0];
+        tell('user', reminder);
+      }
       continue;
     }
     silences = 0;
 
+    const results: (Message & { role: 'tool' })[] = [];
     for (const [index, call] of calls.entries()) {
-      const said = index === 0 ? saidIn(answer) : { modelCall: answer.id };
-      const seq = recorder.start({
-        kind: 'call',
-        parent,
-        tool: call.name,
-        callId: call.id,
-        args: call.args,
-        ...said,
-      });
-      const context = { ...workplace, seq, place: `${agent.name}/${turn}.${index}` };
-      const cutOff = answer.cutOff && index === calls.length - 1;
-      const result = await carryOut(agent.tools, call, cutOff, context);
-
-      if (result.final) return { how: 'finished', text: content };
-      messages.push({
-        role: 'tool',
-        callId: call.id,
-        name: call.name,
-        content: clip(result.output, SENT_LIMIT),
-      });
+      const step = { parent, ...(index === 0 ? saidIn(answer) : { modelCall: answer.id }) };
+      const errand = {
+        call,
+        step,
+        place: `${agent.name}/${turn}.${index}`,
+        cutOff: cutOff && call === calls.at(-1),
+      };
+      const { output, final } = await carryOut(agent.tools, errand, workplace);
+      if (final) return { how: 'finished', text: content };
+      results.push({ role: 'tool', callId: call.id, name: call.name, content: clip(output, SENT_LIMIT) });
     }
+
+    const repeats = rut.add(
+      JSON.stringify(calls.map(({ name, args }, i) => [name, args, results[i]?.content])),
+    );
+    if (repeats === RUT.stop) return { how: 'stuck', text: LOOPING };
+    const last = results.at(-1);
+    if (repeats === RUT.warn && last) {
+      const warning = prompts.render('agent/repeating');
+      last.content += `\n\n${warning}`;
+      notice(`The agent was told: ${warning}`);
+    }
+    messages.push(...results);
   }
 }
 
 const DRIFT = 'From here on, replies come from a record that was made with a different request.';
-const STUCK = `Stopped after ${SILENT_REPLIES} replies in a row that were empty or cut off.`;
+const SILENT = `Stopped after ${SILENT_REPLIES} replies in a row that were empty, cut off or garbled.`;
+const LOOPING = `Stopped after ${RUT.stop} turns in a row of the same calls with the same results.`;
 
-function saidIn({ id, content, reasoning, usage, ms }: Answer): Partial<StepStart> {
-  return { text: content, reasoning, usage, modelCall: id, modelMs: ms };
+/** Why a reply with no call is not the agent's last word, as the name of the prompt that tells it so. */
+function faultIn({ content, cutOff, garbled }: Answer): string | null {
+  if (cutOff) return 'agent/cut-off';
+  if (garbled) return 'agent/garbled-call';
+  return content.trim() ? null : 'agent/empty-reply';
 }
 
-async function carryOut(
-  tools: readonly Tool[],
-  call: ToolCall,
-  cutOff: boolean,
-  context: CallContext,
-): Promise<ToolResult> {
-  const { sandbox, recorder, allowance, prompts, seq } = context;
-  const tool = tools.find(({ declaration }) => declaration.name === call.name);
-  const args = parseArguments(call.args);
-  const refuse = (why: string): ToolResult => {
-    recorder.end(seq, failure(why));
-    return failure(why);
-  };
-
-  if (cutOff) return refuse(prompts.render('agent/cut-off'));
-  if (allowance.msLeft === 0) return refuse('Not run: the time is up.');
-  if (!tool) return refuse(`There is no such tool. Use ${tools.map((t) => t.declaration.name).join(', ')}.`);
-  if (!args) return refuse('Not run: the arguments are not a JSON object.');
-
-  const started = performance.now();
-  const result = await tool.run(args, context);
-  const ms = performance.now() - started;
-  recorder.end(seq, { ...result, ms, changes: tool.writes ? await sandbox.changes() : [] });
-  return result;
-}
-
-const argumentsSchema = z.record(z.string(), z.unknown());
-
-function parseArguments(text: string): Record<string, unknown> | null {
-  try {
-    return argumentsSchema.parse(JSON.parse(text || '{}'));
-  } catch {
-    return null;
-  }
-}
-
-/** Servers refuse a whole conversation whose history holds arguments that they cannot parse. */
-function withValidArguments(call: ToolCall): ToolCall {
-  return call.args && parseArguments(call.args) ? call : { ...call, args: '{}' };
+function historyOf({ content, reasoning, calls, cutOff }: Answer): Message {
+  // A reply that ran to the limit was usually going round in circles, and would do so again if shown it all.
+  const kept = (text: string): string => (cutOff ? clip(text, RUNAWAY_LIMIT) : text);
+  return { role: 'assistant', content: kept(content), reasoning: kept(reasoning), calls };
 }

@@ -50,5 +50,17 @@ async function solve(task: string, harness: Harness, workplace: Workplace): Prom
   const delegate = taskTool(subagents, (subagent, prompt, { place, seq }) =>
     start({ name: place, prompt, tools, parent: seq }, subagent.prompt),
   );
-  return start({ name: 'main', prompt: task, tools: subagents.length ? [...tools, delegate] : tools });
+  return start({
+    name: 'main',
+    prompt: task,
+    tools: subagents.length ? [...tools, delegate] : tools,
+    reminder: async () =>
+      (await lacksDeliverable(workplace)) ? prompts.render('agent/no-deliverable') : null,
+  });
+}
+
+/** There is an `output/`, and no file in it. */
+async function lacksDeliverable({ sandbox, signal }: Workplace): Promise<boolean> {
+  const { exitCode, stdout } = await sandbox.exec('find output -type f', { timeoutMs: 30_000, signal });
+  return exitCode === 0 && stdout === '';
 }

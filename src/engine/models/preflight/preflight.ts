@@ -1,6 +1,6 @@
 import type { Facts, Provider } from '../chat.ts';
 import { type Profile, TOOL_MODES } from '../profile.pure.ts';
-import { isLocal, type ServerSettings, statedProfile } from '../settings.ts';
+import { isLocal, type ProviderSettings, type ServerSettings, statedProfile } from '../settings.ts';
 import { type Exchange, isRefusal, Probes } from './probes.ts';
 
 const INSPECTION_MS = 15_000;
@@ -130,7 +130,7 @@ function warningsFor({ context, exchange }: Profile, settings: ServerSettings): 
 }
 
 /** How this kind of server is given more context. */
-export function contextRemedy({ type }: Pick<ServerSettings, 'type'>): string {
+export function contextRemedy({ type }: ProviderSettings): string {
   if (type === 'llamacpp') return 'Start llama-server with a larger -c.';
   if (type === 'lmstudio') return 'Load the model in LM Studio with a larger context length.';
   return "Raise the provider's context if the model and its server allow, or choose another model.";

@@ -1,0 +1,143 @@
+import { z } from 'zod';
+import { changedFiles } from '../../harness/diff.ts';
+import { type Harness, sameHarness } from '../../harness/harness.pure.ts';
+import { pinOver } from '../../harness/pins.pure.ts';
+import { COMPONENTS, componentsOf, inventory, SURFACES, visibleText } from '../../harness/surface.pure.ts';
+import type { Lesson } from '../../library/lesson.ts';
+import { readTextTree } from '../../store/trees.ts';
+import type { Step } from '../../trajectory/step.pure.ts';
+import type { Observed, ObservedEntry } from '../observe.ts';
+import type { TaskRun } from '../task-run.ts';
+import { type Change, withEdits } from './edits.ts';
+import {
+  briefSection,
+  changeSections,
+  inputSections,
+  runSections,
+  taskSection,
+  trialSections,
+} from './evidence.ts';
+import { type Deeds, type OneShot, prose } from './run.ts';
+import type { Section } from './sections.ts';
+
+/** An editor needs the shape of the inputs. Their values do not belong in a harness. */
+const INPUT_CHARACTERS = 600;
+const MOST_LESSONS = 8;
+
+interface Editing {
+  instruction: string;
+  original: Harness;
+  /** What lies in the stage's folder, which after a rejection is the rejected harness. */
+  present: Harness;
+  bases: readonly Observed[];
+  pool: readonly ObservedEntry[];
+  lessons: readonly Lesson[];
+  brief: string;
+}
+
+function listOf<T>(item: z.ZodType<T>, maxItems: number): z.ZodDefault<z.ZodArray<z.ZodType<T>>> {
+  return z.array(item).meta({ maxItems }).default([]);
+}
+
+const oneOf = (names: string[]): ReturnType<typeof listOf<string>> =>
+  names.length ? listOf(z.enum(names), names.length) : listOf(z.string(), 0);
+
+const lessonTitle = ({ id }: Lesson): string => `Lesson ${id}`;
+
+export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<OneShot> {
+  const { store, prompts, executor, pinned } = run.study;
+  const { original, present, bases, pool } = editing;
+  const surface = SURFACES[executor.surface];
+  const lessons = editing.lessons.slice(-MOST_LESSONS);
+  const tree = (id: string): Harness => readTextTree(store, id);
+
+  const offers: [string, Change][] = [
+    ...pool.map(({ edit }): [string, Change] => [
+      edit.label,
+      { before: original, after: tree(edit.harness) },
+    ]),
+    ...lessons
+      .filter((lesson) => lesson.surface === surface.name)
+      .map(({ id, baseHarness, harness }): [string, Change] => [
+        id,
+        { before: tree(baseHarness), after: tree(harness) },
+      ]),
+  ];
+  const changes = new Map(offers.filter(([, { before, after }]) => !sameHarness(before, after)));
+  const onDemand = componentsOf(surface, original).filter(({ kind }) => !COMPONENTS[kind].alwaysOn);
+  const removable = onDemand
+    .filter(({ paths }) => !paths.some((path) => pinOver(pinned, path)))
+    .map(({ root }) => root);
+
+  const answer = z.object({
+    observation: prose(600),
+    take: oneOf([...changes.keys()]),
+    remove: oneOf(removable),
+    skills: listOf(
+      z.object({
+        name: prose(40),
+        when: prose(160),
+        steps: z.array(prose(300)).min(1).meta({ maxItems: 8 }),
+      }),
+      2,
+    ),
+    rules: listOf(prose(240), 3),
+    scripts: listOf(z.object({ name: prose(40), purpose: prose(120), python: prose(1800) }), 1),
+  });
+
+  const lessonSection = (lesson: Lesson): Section => ({
+    title: lessonTitle(lesson),
+    text: `When: ${lesson.cue}\nDo: ${lesson.lesson}\nIts harness: ${inventory(SURFACES[lesson.surface], tree(lesson.harness))}`,
+  });
+  const shot: OneShot<z.infer<typeof answer>> = {
+    evidence: [
+      taskSection(run),
+      briefSection(editing.brief),
+      { title: "The harness's always-on text", text: visibleText(surface, original) },
+      ...changeSections(store, original, pool),
+      ...bases.flatMap(runSections),
+      ...lessons.map(lessonSection),
+      ...onDemand.map(({ root, paths }) => ({
+        title: `The harness's ${root}`,
+        text: paths.map((path) => original.get(path)).join('\n'),
+      })),
+      ...trialSections(pool),
+      ...(await inputSections(run, INPUT_CHARACTERS)),
+    ],
+    question: prompts.render('stage/one-shot/edit', {
+      domain: run.task.domain,
+      takeable: [...changes.keys()].join(', ') || 'none',
+      removable: removable.join(', ') || 'none',
+      pinned: pinned.length ? prompts.render('stage/pinned', { pinned: pinned.join(', ') }) : '',
+    }),
+    instruction: editing.instruction,
+    answer,
+    act({ observation, take, ...edits }) {
+      const taken = [...new Set(take)];
+      const harness = withEdits(
+        surface,
+        original,
+        { ...edits, take: taken.flatMap((id) => changes.get(id) ?? []) },
+        pinned,
+      );
+      const notes = taken.length ? `${observation}\n\nTook the changes of ${taken.join(', ')}.` : observation;
+      return { calls: callsToMake(present, harness), notes };
+    },
+  };
+  return shot;
+}
+
+function callsToMake(present: Harness, wanted: Harness): Deeds['calls'] {
+  return changedFiles(present, wanted).map(({ path }) => {
+    const content = wanted.get(path);
+    return content === undefined
+      ? { name: 'bash', args: { command: `rm 'context/harness/${path}'` } }
+      : { name: 'write', args: { path: `context/harness/${path}`, content } };
+  });
+}
+
+/** A one-shot editor opens no files. It has read the lessons that found room in its prompt. */
+export function lessonsShownIn(steps: readonly Step[], lessons: readonly Lesson[]): Lesson[] {
+  const prompt = steps.findLast(({ kind }) => kind === 'user')?.text ?? '';
+  return lessons.filter((lesson) => prompt.includes(`# ${lessonTitle(lesson)}\n`));
+}

@@ -1,0 +1,53 @@
+import { unifiedDiff } from '../../harness/diff.ts';
+import type { Harness } from '../../harness/harness.pure.ts';
+import { readText } from '../../store/blobs.ts';
+import type { Store } from '../../store/store.ts';
+import { readTextTree, readTree } from '../../store/trees.ts';
+import { clip } from '../../text.pure.ts';
+import { renderTrajectory } from '../../trajectory/render.ts';
+import { decisionOf, produced } from '../evidence.ts';
+import { extractAll, type Observed, type ObservedEntry } from '../observe.ts';
+import type { TaskRun } from '../task-run.ts';
+import type { Section } from './sections.ts';
+
+/** Of each step, so that a long output does not push the steps after it out. */
+const STEP_CHARACTERS = 600;
+
+export function taskSection({ study, task }: TaskRun): Section {
+  return { title: 'The task', text: readText(study.store, task.prompt), whole: true };
+}
+
+export async function inputSections({ study, task }: TaskRun, characters = Infinity): Promise<Section[]> {
+  const inputs = await extractAll(readTree(study.store, task.inputs));
+  return inputs.map(({ path, text }) => ({ title: `Input ${path}`, text: clip(text, characters) }));
+}
+
+export function briefSection(brief: string): Section {
+  return { title: 'Contrast brief, computed from the runs', text: brief };
+}
+
+export function runSections({ label, steps, extracts }: Observed): Section[] {
+  const short = (text = ''): string => clip(text, STEP_CHARACTERS);
+  const outline = steps.map((step) => ({
+    ...step,
+    reasoning: '',
+    text: short(step.text),
+    output: short(step.output),
+  }));
+  return [
+    { title: `Steps of run ${label}`, text: renderTrajectory(outline) },
+    { title: `Delivered by run ${label}`, text: produced(extracts) },
+  ];
+}
+
+/** What each candidate changed in `parent`, and why. */
+export function changeSections(store: Store, parent: Harness, pool: readonly ObservedEntry[]): Section[] {
+  return pool.map((entry) => ({
+    title: `Candidate ${entry.edit.label}`,
+    text: `${clip(decisionOf(entry), STEP_CHARACTERS)}\n${unifiedDiff(parent, readTextTree(store, entry.edit.harness))}`,
+  }));
+}
+
+export function trialSections(pool: readonly ObservedEntry[]): Section[] {
+  return pool.flatMap(({ rollout }) => (rollout ? runSections(rollout) : []));
+}

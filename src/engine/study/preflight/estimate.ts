@@ -1,0 +1,103 @@
+import { sum } from '../../collections.pure.ts';
+import { formatSeconds, formatTokens, formatUsd } from '../../figures.pure.ts';
+import { lastPreflight } from '../../models/catalog.ts';
+import type { Usage } from '../../models/chat.ts';
+import type { Profile } from '../../models/profile.pure.ts';
+import type { Role } from '../../models/recording.ts';
+import { costOf, priceOf, statedProfile } from '../../models/settings.ts';
+import type { Store } from '../../store/store.ts';
+import { jobSlots } from '../manifest.ts';
+import type { Plan } from '../plan.ts';
+import { providerOf } from '../roles.ts';
+import { workloadOf } from '../workload.ts';
+import type { Profiles } from './preflight.ts';
+
+/** What a plan's rollouts and stages may come to. Grading is left out. */
+export interface Estimate {
+  tokens: number;
+  /** Null if a price is unknown. */
+  usd: number | null;
+  /** Null if a model has been neither probed nor used. */
+  seconds: number | null;
+  /** `history`: from these models' own earlier jobs. `guess`: at least partly from a typical job. */
+  basis: 'history' | 'guess';
+}
+
+/** Typical jobs, in round numbers: eight turns of a rollout, twelve of a stage, or one question. */
+const TYPICAL = {
+  rollout: { input: 24_000, cached: 20_000, output: 1500 },
+  agentic: { input: 100_000, cached: 85_000, output: 2500 },
+  'one-shot': { input: 5000, cached: 0, output: 500 },
+} satisfies Record<string, Usage>;
+const REASONING_FACTOR = 3;
+const RECENT_CALLS = 5000;
+
+type Job = Usage & { ms: number | null };
+
+/** It calls no model. Without `profiles`, it goes by each model's last preflight. */
+export function estimatePlan(store: Store | null, plan: Plan, profiles: Profiles = {}): Estimate {
+  const { setup } = plan;
+  const { rollouts, stages, selections, reflections } = workloadOf(plan).jobs;
+  const counts: [Role, number][] = [
+    ['solver', rollouts],
+    ['improver', stages],
+    ['selector', selections],
+    ['reflector', reflections],
+  ];
+  const parts = counts
+    .filter(([, count]) => count > 0)
+    .map(([role, count]) => {
+      const name = setup.models[role];
+      const { settings, model } = providerOf(setup, name);
+      const probed = store && settings.type !== 'demo' ? lastPreflight(store, settings, model) : null;
+      const past = store && meanJob(store, name, role);
+      const job = past ?? typicalJob(role, profiles[name] ?? probed ?? statedProfile(settings, model));
+      const price = priceOf(settings, model);
+      return {
+        tokens: count * (job.input + job.output),
+        usd: price && count * costOf(job, price),
+        seconds: job.ms === null ? null : (count * job.ms) / 1000 / jobSlots(setup),
+        past,
+      };
+    });
+  const total = (values: (number | null)[]): number | null =>
+    values.every((value) => value !== null) ? sum(values) : null;
+  return {
+    tokens: Math.round(sum(parts.map(({ tokens }) => tokens))),
+    usd: total(parts.map(({ usd }) => usd)),
+    seconds: total(parts.map(({ seconds }) => seconds)),
+    basis: parts.every(({ past }) => past) ? 'history' : 'guess',
+  };
+}
+
+function typicalJob(role: Role, { stages, reasoning, speed }: Profile): Job {
+  const { input, cached, output: said } = TYPICAL[role === 'solver' ? 'rollout' : stages];
+  const output = said * (reasoning ? REASONING_FACTOR : 1);
+  return {
+    input,
+    cached,
+    output,
+    ms: speed && ((input - cached) / speed.prefill + output / speed.generation) * 1000,
+  };
+}
+
+function meanJob(store: Store, model: string, role: Role): Job | null {
+  const { jobs, ...job } = store.one<Job & { jobs: number }>(
+    `SELECT count(*) AS jobs, avg(input) AS input, avg(cached) AS cached, avg(output) AS output, avg(ms) AS ms
+     FROM (SELECT sum(input_tokens) AS input, sum(cached_tokens) AS cached, sum(output_tokens) AS output, sum(ms) AS ms
+       FROM calls c JOIN jobs j ON j.id = c.job
+       WHERE c.id > (SELECT max(id) FROM calls) - ? AND model = ? AND role = ? AND j.result IS NOT NULL GROUP BY c.job)`,
+    ...[RECENT_CALLS, model, role],
+  );
+  return jobs > 0 ? job : null;
+}
+
+export function describeEstimate({ tokens, usd, seconds, basis }: Estimate): string {
+  const figures = [
+    seconds !== null && formatSeconds(seconds),
+    `${formatTokens(tokens)} tokens`,
+    usd !== 0 && (usd === null ? 'cost unknown' : formatUsd(usd)),
+  ];
+  const source = basis === 'history' ? 'From earlier jobs, expect about' : 'As a rough guess, expect';
+  return `${source} ${figures.filter(Boolean).join(', ')}.`;
+}

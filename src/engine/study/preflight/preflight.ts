@@ -1,0 +1,52 @@
+import { preflightModel } from '../../models/catalog.ts';
+import { keysFrom } from '../../models/keys.ts';
+import { describeProfile, type Profile } from '../../models/profile.pure.ts';
+import type { PreflightOptions } from '../../models/preflight/preflight.ts';
+import { endpointOf } from '../../models/providers.ts';
+import { needsProbe, statedProfile } from '../../models/settings.ts';
+import type { Store } from '../../store/store.ts';
+import type { Setup } from '../manifest.ts';
+import type { Plan } from '../plan.ts';
+import { modelsOf, providerOf } from '../roles.ts';
+import { describeEstimate, estimatePlan } from './estimate.ts';
+import { checkFit } from './fit.ts';
+
+/** By `provider/model`. */
+export type Profiles = Record<string, Profile>;
+
+/** Probes one of a study's models, unless its provider states all that is needed. A missing key fails either way. */
+export async function profileModel(
+  store: Store,
+  setup: Setup,
+  name: string,
+  options: PreflightOptions,
+): Promise<Profile> {
+  const { provider, settings, model } = providerOf(setup, name);
+  const keys = keysFrom([setup.folder, store.dir]);
+  if (settings.type === 'demo') return statedProfile(settings, model);
+  if (needsProbe(settings)) return preflightModel(store, name, options, { settings, keys });
+  endpointOf(provider, settings, keys);
+  return statedProfile(settings, model);
+}
+
+/** What is wrong with a model, or a prompt that cannot fit it, is better told now than by the first rollout. */
+export async function preflightPlan(
+  store: Store,
+  plan: Plan,
+  onNotice: (line: string) => void,
+  signal = new AbortController().signal,
+): Promise<Profiles> {
+  const profiles: Profiles = {};
+  for (const name of modelsOf(plan.setup)) {
+    const probing = needsProbe(providerOf(plan.setup, name).settings);
+    if (probing) onNotice(`Trying ${name} out. It may have to load first.`);
+    const profile = await profileModel(store, plan.setup, name, { signal });
+    if (probing)
+      for (const line of [describeProfile(profile), ...profile.warnings]) onNotice(`${name}: ${line}`);
+    profiles[name] = profile;
+  }
+  await checkFit(plan, profiles);
+  if (Object.values(profiles).some(({ probed }) => probed))
+    onNotice(describeEstimate(estimatePlan(store, plan, profiles)));
+  return profiles;
+}
