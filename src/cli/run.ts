@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { databaseFile, dataFolder, openStore } from '../engine/store/store.ts';
 import { createStudy } from '../engine/study/create.ts';
 import { planStudy } from '../engine/study/plan.ts';
+import { describeEstimate, type Estimate, estimatePlan } from '../engine/study/preflight/estimate.ts';
 import { readStudy, type StudyFile } from '../engine/study/spec.ts';
 import { type Workload, workloadOf } from '../engine/study/workload.ts';
 import { counted } from '../engine/text.pure.ts';
@@ -24,13 +25,14 @@ async function dryRun(options: GlobalOptions, file: StudyFile): Promise<void> {
   // Opening a store where there is none would create one.
   const store = existsSync(databaseFile(dataFolder(options.data))) ? openStore(options.data) : null;
   try {
-    print(options, workloadOf(await planStudy(file, store)), workloadText);
+    const plan = await planStudy(file, store);
+    print(options, { ...workloadOf(plan), estimate: estimatePlan(store, plan) }, workloadText);
   } finally {
     store?.close();
   }
 }
 
-function workloadText({ name, tasks, arms, jobs }: Workload): string[] {
+function workloadText({ name, tasks, arms, jobs, estimate }: Workload & { estimate: Estimate }): string[] {
   const stream = tasks.filter(({ arm }) => arm === arms[0]?.arm);
   const kinds = ['tasks', 'rollouts', 'stages', 'selections', 'reflections'] as const;
   return [
@@ -45,5 +47,6 @@ function workloadText({ name, tasks, arms, jobs }: Workload): string[] {
     ]),
     `In all: ${counted(jobs.rollouts, 'rollout')} (arms share their base rollouts), ${counted(jobs.stages, 'editing stage')}, ` +
       `${counted(jobs.selections, 'selection')} and ${counted(jobs.reflections, 'reflection')}. Nothing was run or written.`,
+    describeEstimate(estimate),
   ];
 }

@@ -1,6 +1,7 @@
 import { createLogUpdate } from 'log-update';
 import colors from 'picocolors';
 import { formatSeconds, formatTokens, formatUsd } from '../../engine/figures.pure.ts';
+import { describeActivity, describeCall } from '../../engine/models/activity.pure.ts';
 import type { Progress } from '../../engine/study/progress.ts';
 import { note, plain } from './output.ts';
 
@@ -14,12 +15,13 @@ export interface LiveProgress {
   stop(): void;
 }
 
-export function statusLine({ tasks, rollouts, stages, tokens, usd, secondsLeft }: Progress): string {
+export function statusLine({ tasks, rollouts, stages, tokens, usd, models, secondsLeft }: Progress): string {
   const counts = Object.entries({ tasks, rollouts, stages }).filter(([, { total }]) => total > 0);
   return [
     ...counts.map(([name, { done, total }]) => `${name} ${done}/${total}`),
     `${formatTokens(tokens)} tokens`,
     usd && formatUsd(usd),
+    ...describeActivity(models),
     secondsLeft && `about ${formatSeconds(Math.ceil(secondsLeft))} left`,
   ]
     .filter(Boolean)
@@ -59,7 +61,8 @@ function jobLines({ running }: Progress): string[] {
   const lines = running
     .slice(0, MOST_JOBS)
     .map(
-      ({ task, arm, kind, label }) => `  ${task} · ${arm} · ${kind === label ? kind : `${kind} ${label}`}`,
+      ({ task, arm, kind, label, call }) =>
+        `  ${task} · ${arm} · ${kind === label ? kind : `${kind} ${label}`}${call ? ` · ${describeCall(call)}` : ''}`,
     );
   if (running.length > MOST_JOBS) lines.push(`  and ${running.length - MOST_JOBS} more`);
   return lines.map((line) => colors.dim(plain(line)));

@@ -1,20 +1,16 @@
-import { InputError, OutageError } from '../errors.ts';
 import { Prompts } from '../executors/prompts.ts';
 import { textFiles } from '../files.ts';
 import { hashOf } from '../hash.ts';
-import { keysFrom } from '../models/keys.ts';
-import { openProvider } from '../models/providers.ts';
 import { VERSION } from '../paths.ts';
 import { resolveSandbox } from '../sandbox/index.ts';
 import { putBlob } from '../store/blobs.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { putTextTree, putTree, treeId } from '../store/trees.ts';
-import type { Manifest, Setup } from './manifest.ts';
+import type { Manifest } from './manifest.ts';
 import type { Plan } from './plan.ts';
 import { deleteStudy, lockStudy, type OwnedStudy } from './ownership.ts';
-
-const REACH_TIMEOUT_MS = 10_000;
+import { preflightPlan } from './preflight/preflight.ts';
 
 /** Checks the set-up and pins a plan as a new study, which the caller then owns. Nothing runs yet. */
 export async function createStudy(
@@ -23,7 +19,7 @@ export async function createStudy(
   onNotice: (line: string) => void,
 ): Promise<OwnedStudy> {
   const { setup } = plan;
-  if (setup.origin?.kind !== 'rerun') await reachProviders(store, setup);
+  const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
   const prompts = plan.prompts ?? (await Prompts.stock()).files;
 
@@ -34,6 +30,7 @@ export async function createStudy(
     ...setup,
     tackroom: VERSION,
     sandbox,
+    profiles,
     fingerprint: hashOf(JSON.stringify(affecting)),
   };
 
@@ -78,23 +75,4 @@ async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<vo
       );
     }
   });
-}
-
-/** A missing key, or an address where nothing listens, is better told now than by the first rollout. */
-async function reachProviders(store: Store, { providers, folder }: Setup): Promise<void> {
-  for (const [name, settings] of Object.entries(providers)) {
-    if (settings.type === 'demo') continue;
-    const provider = await openProvider(name, settings, keysFrom([folder, store.dir]));
-    try {
-      if (!settings.context || !settings.tools)
-        await provider.listModels(AbortSignal.timeout(REACH_TIMEOUT_MS));
-    } catch (error) {
-      // Any answer will do, since not every server lists its models.
-      if (error instanceof OutageError && /ECONNREFUSED|ENOTFOUND/.test(error.message)) {
-        throw new InputError(`${error.message}. Start the server, or mend the provider's url.`);
-      }
-    } finally {
-      await provider.close();
-    }
-  }
 }

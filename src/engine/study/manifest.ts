@@ -3,6 +3,7 @@ import type { Arm } from '../method/arm.ts';
 import type { Role } from '../models/recording.ts';
 import { concurrencyOf, type Providers } from '../models/settings.ts';
 import type { SandboxPin } from '../sandbox/index.ts';
+import type { Profiles } from './preflight/preflight.ts';
 import type { Origin } from './replay/origin.ts';
 import type { Spec } from './spec.ts';
 
@@ -17,6 +18,8 @@ export interface Setup {
   models: Record<Role, string>;
   /** Only those that a role uses. They name keys, and never hold one. */
   providers: Providers;
+  /** What preflight found of each model. A plan has none, unless it goes on from an earlier study. */
+  profiles?: Profiles;
   /** Some role is played by a scripted model, so the results measure nothing. */
   scripted: boolean;
   origin?: Origin;

@@ -38,7 +38,7 @@ export interface Plan {
 /** `store` is null where there is none yet. */
 export async function planStudy(file: StudyFile, store: Store | null): Promise<Plan> {
   const spec = { ...withAbsolutePaths(file), name: file.value.name ?? file.stem };
-  const models = resolveModels(file);
+  const models = resolveModels(file, store);
   const suite = await at(file, ['tasks'], () => readSuite(spec.tasks));
   const { tasks, train } = await selectTasks(file, spec.select, suite.tasks);
   const arms = resolveArms(file, train.length);

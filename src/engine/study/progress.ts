@@ -1,6 +1,8 @@
 import { groupBy, mean, sum } from '../collections.pure.ts';
 import { type JobName, nameOf, orderedPath, ownedName } from '../jobs/graph.pure.ts';
 import { graphOf, takesTurns } from '../method/methods.ts';
+import type { Activity, ModelActivity } from '../models/activity.pure.ts';
+import { modelActivityOf } from '../models/activity.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf } from './ledger.ts';
 import { armNamed, jobSlots } from './manifest.ts';
@@ -18,7 +20,8 @@ export interface Progress extends Spent {
   rollouts: Count;
   /** Selection and reflection count here too. */
   stages: Count;
-  running: (JobName & { task: string; arm: string })[];
+  running: (JobName & { task: string; arm: string; call: Activity | null })[];
+  models: ModelActivity;
   /** Null until a job has finished to go by. */
   secondsLeft: number | null;
 }
@@ -29,6 +32,8 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
   const ledger = ledgerOf(store, id);
   const entries = [...new Map([...ledger.values()].flat().map((entry) => [entry.id, entry])).values()];
   const finished = entries.filter(({ result }) => result);
+  const models = modelActivityOf(store, id);
+  const calls = new Map(models.calls.map((call) => [call.job, call]));
   const usualMs = usualDurations(finished);
 
   const pending = new Map<string, JobName & { ms: number }>();
@@ -50,7 +55,13 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
         const key = ownedName(run, job);
         if (!entry?.result) pending.set(key, { ...job, ms: msLeft(job) });
         if (entry?.runningSince && status === 'running')
-          running.set(key, { kind: job.kind, label: job.label, task, arm: arm.name });
+          running.set(key, {
+            kind: job.kind,
+            label: job.label,
+            task,
+            arm: arm.name,
+            call: calls.get(entry.id) ?? null,
+          });
       }
       return orderedPath(graph, msLeft);
     });
@@ -72,6 +83,7 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
     rollouts: count(({ kind }) => kind === 'rollout'),
     stages: count(({ kind }) => kind !== 'rollout'),
     running: [...running.values()],
+    models,
     secondsLeft: finished.length ? msLeft / 1000 : null,
   };
 }

@@ -4,12 +4,12 @@ import { closeAbandonedAttempts } from '../jobs/attempts.ts';
 import { joinLibrary } from '../library/lessons.ts';
 import { takesTurns } from '../method/methods.ts';
 import { BudgetError, type Spend } from '../models/budget.ts';
-import { priceOf } from '../models/settings.ts';
 import type { Store } from '../store/store.ts';
 import { counted } from '../text.pure.ts';
 import { runTasks } from './chains.ts';
 import { Grading } from './grading/grade.ts';
 import { isCancelRequested, lockStudy, type OwnedStudy } from './ownership.ts';
+import { isPriced } from './roles.ts';
 import { type RunOptions, type Services, withServices } from './services.ts';
 import { CancelledError, findStudy, setStatus, type Study } from './studies.ts';
 import { ownLibrary, taskRunsOf } from './task-runs.ts';
@@ -83,7 +83,7 @@ function conclude(store: Store, { id, manifest }: Study): void {
 
 /** Takes a stopped study over, with new limits on spending if any are given. Pass the result to `runStudy`. */
 export function reopenStudy(store: Store, { id, manifest }: Study, limits: Partial<Spend> = {}): OwnedStudy {
-  if (limits.usd !== undefined && !Object.values(manifest.providers).every(priceOf)) {
+  if (limits.usd !== undefined && !isPriced(manifest)) {
     throw new InputError(
       'This study has a model with no price, so it cannot be limited in dollars. Use --tokens.',
     );

@@ -45,6 +45,7 @@ export async function withServices<T>(
     ...options,
     store,
     providers,
+    profiles: manifest.profiles,
     replayOnly: manifest.origin?.kind === 'rerun',
     keys: keysFrom([manifest.folder, store.dir]),
     budget: new Budget(spec.limits, { tokens, usd: usd ?? 0 }),

@@ -6,7 +6,7 @@ import { EXECUTOR_NAMES } from '../executors/executor.ts';
 import { textOf } from '../files.ts';
 import { unreadable } from '../folder.ts';
 import { ABLATIONS, METHOD_NAMES, MODES, READINGS } from '../method/arm.ts';
-import { providerSchema } from '../models/settings.ts';
+import { providerNameSchema, providerSchema } from '../models/settings.ts';
 import { parseYaml, type YamlFile } from '../yaml/file.ts';
 
 const text = z.string().trim().min(1);
@@ -14,7 +14,7 @@ const name = text.max(100);
 const k = z.int().min(1).max(100);
 const mode = z.enum(MODES);
 const library = name.regex(/^[^/\\]+$/, 'cannot hold a slash');
-const model = text.regex(/^[^/]+\/.+$/, 'must be provider/model, such as local/gemma');
+const model = text.regex(/^[^/]+\/.+$/, 'must be provider/model, such as ollama/gemma4:12b');
 
 /** A folder; a harness that the store holds; or whichever an earlier study adopted for each task. */
 const harness = z.union([
@@ -73,9 +73,7 @@ export const specSchema = z.strictObject({
     .refine((seeds) => new Set(seeds).size === seeds.length, 'lists a seed twice')
     .optional(),
   library: library.optional(),
-  providers: z
-    .record(z.string().regex(/^[\w.-]+$/, 'must be named with letters, digits and - _ .'), providerSchema)
-    .default({}),
+  providers: z.record(providerNameSchema, providerSchema).default({}),
   models: z.strictObject(
     {
       solver: model,
@@ -86,7 +84,7 @@ export const specSchema = z.strictObject({
     },
     {
       error: ({ code }) =>
-        code === 'invalid_type' ? 'needs a solver, as in models: { solver: local/gemma }' : undefined,
+        code === 'invalid_type' ? 'needs a solver, as in models: { solver: ollama/gemma4:12b }' : undefined,
     },
   ),
   sandbox: z

@@ -18,11 +18,11 @@ const REPLY_TOKENS = 256;
 
 /** Throws if the part of some prompt that is never trimmed would not fit its model's context. */
 export async function checkFit(plan: Plan, profiles: Profiles): Promise<void> {
-  const { setup, harness, streams } = plan;
-  const prompts = await Prompts.stock();
+  const { setup, runs } = plan;
+  const prompts = plan.prompts ? new Prompts(plan.prompts) : await Prompts.stock();
   const tokensOf = (...names: string[]): number =>
     tokensIn(names.map((name) => prompts.files.get(`${name}.md`)).join(''));
-  const tasks = new Set(streams.flatMap(({ tasks }) => tasks));
+  const tasks = new Set(runs.map(({ task }) => task));
   const longest = Array.from(tasks, ({ id, prompt }) => ({ id, tokens: tokensIn(prompt) })).reduce((a, b) =>
     b.tokens > a.tokens ? b : a,
   );
@@ -43,9 +43,10 @@ export async function checkFit(plan: Plan, profiles: Profiles): Promise<void> {
     );
   }
 
-  const system =
-    surface === 'opencode' ? systemPrompt(harness, prompts) : visibleText(SURFACES[surface], harness);
-  check('solver', { ...task, 'the harness': tokensIn(system), ...tools });
+  for (const harness of new Set(runs.map((run) => run.harness))) {
+    const system = surface === 'opencode' ? systemPrompt(harness, prompts) : visibleText(SURFACES[surface], harness);
+    check('solver', { ...task, 'the harness': tokensIn(system), ...tools });
+  }
 
   const { stages, selections, reflections } = workloadOf(plan).jobs;
   const used = [

@@ -36,8 +36,15 @@ export async function preflightPlan(
   onNotice: (line: string) => void,
   signal = new AbortController().signal,
 ): Promise<Profiles> {
+  const { origin, profiles: earlier } = plan.setup;
+  if (origin?.kind === 'rerun') return earlier ?? {};
   const profiles: Profiles = {};
   for (const name of modelsOf(plan.setup)) {
+    // A fork speaks to the model as the rollout that it goes on from did.
+    if (origin && earlier?.[name]) {
+      profiles[name] = earlier[name];
+      continue;
+    }
     const probing = needsProbe(providerOf(plan.setup, name).settings);
     if (probing) onNotice(`Trying ${name} out. It may have to load first.`);
     const profile = await profileModel(store, plan.setup, name, { signal });

@@ -60,7 +60,7 @@ export async function createFork(
     stem: spec.name,
     mistake: (_, message) => new InputError(message),
   };
-  const models = resolveModels(file);
+  const models = resolveModels(file, store);
   const [arm] = resolveArms(file, 0);
   if (!arm) throw new Error('A fork has one arm');
 
