@@ -85,7 +85,9 @@ export function settingsOf(name: string, block: ProviderBlock): ServerSettings {
 function ollamaHost(): string | undefined {
   const host = process.env.OLLAMA_HOST?.trim().replace(/(?<=^|\/\/)(0\.0\.0\.0|\[::\]|(?=:\d))/, '127.0.0.1');
   if (!host) return undefined;
-  return urlSchema.safeParse(host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`).data;
+  return urlSchema.safeParse(
+    host.includes('://') ? host : `http://${host}${/:\d+$/.test(host) ? '' : ':11434'}`,
+  ).data;
 }
 
 /** A model is named `provider/model`. The model's part may hold more slashes. */

@@ -17,7 +17,7 @@ import {
   taskSection,
   trialSections,
 } from './evidence.ts';
-import { type Deeds, type OneShot, prose } from './run.ts';
+import { type Deeds, type OneShot, prose, sentence } from './run.ts';
 import type { Section } from './sections.ts';
 
 /** An editor needs the shape of the inputs. Their values do not belong in a harness. */
@@ -76,12 +76,12 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
     skills: listOf(
       z.object({
         name: prose(40),
-        when: prose(160),
-        steps: z.array(prose(300)).min(1).meta({ maxItems: 8 }),
+        when: sentence(160),
+        steps: z.array(sentence(300)).min(1).meta({ maxItems: 8 }),
       }),
       2,
     ),
-    rules: listOf(prose(240), 3),
+    rules: listOf(sentence(240), 3),
     scripts: listOf(z.object({ name: prose(40), purpose: prose(120), python: prose(1800) }), 1),
   });
 

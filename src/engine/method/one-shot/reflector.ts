@@ -4,7 +4,7 @@ import type { Adoption } from '../arm.ts';
 import type { Observed, ObservedEntry } from '../observe.ts';
 import type { TaskRun } from '../task-run.ts';
 import { briefSection, changeSections, runSections, taskSection, trialSections } from './evidence.ts';
-import { type OneShot, prose } from './run.ts';
+import { type OneShot, prose, sentence } from './run.ts';
 
 interface Reflecting {
   adoption: Adoption;
@@ -16,8 +16,8 @@ interface Reflecting {
 
 const answer = z.object({
   evidence: prose(600),
-  cue: prose(240),
-  lesson: prose(500),
+  cue: sentence(240),
+  lesson: sentence(500),
   confidence: z.enum(['high', 'medium', 'low']),
   carries_over: z.boolean(),
 });

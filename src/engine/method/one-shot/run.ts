@@ -49,6 +49,12 @@ export function prose(maxLength: number): z.ZodString {
   return z.string().trim().min(1).meta({ maxLength });
 }
 
+/** Text that an agent will have to follow. A model that copies the form's "…" has made no edit. */
+export function sentence(maxLength: number): z.ZodString {
+  const saysSomething = (text: string): boolean => (text.match(/\p{L}/gu)?.length ?? 0) >= 8;
+  return z.string().trim().refine(saysSomething, 'must be a sentence').meta({ minLength: 20, maxLength });
+}
+
 /** Asks the question, and carries the answer out with the stage's tools, so that it is checked and recorded as an agent's work is. */
 export function runOneShot(shot: OneShot, setting: Setting, workplace: Workplace): Promise<Ending> {
   return concluded(answerAndAct(shot, setting, workplace), workplace);
@@ -88,8 +94,8 @@ async function ask(shot: OneShot, { correction, profile }: Setting, workplace: W
   );
   const { $schema, ...schema } = z.toJSONSchema(shot.answer, {
     override: ({ jsonSchema }) => {
- delete jsonSchema.default;
-},
+      delete jsonSchema.default;
+    },
   });
   const closing = [shot.question, shot.instruction, correction && clip(correction, CORRECTION_CHARACTERS)];
 

@@ -44,7 +44,8 @@ export async function checkFit(plan: Plan, profiles: Profiles): Promise<void> {
   }
 
   for (const harness of new Set(runs.map((run) => run.harness))) {
-    const system = surface === 'opencode' ? systemPrompt(harness, prompts) : visibleText(SURFACES[surface], harness);
+    const system =
+      surface === 'opencode' ? systemPrompt(harness, prompts) : visibleText(SURFACES[surface], harness);
     check('solver', { ...task, 'the harness': tokensIn(system), ...tools });
   }
 
