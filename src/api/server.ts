@@ -7,6 +7,7 @@ import sirv from 'sirv';
 import { InputError, messageOf } from '../engine/errors.ts';
 import { builtPath } from '../engine/paths.ts';
 import type { Store } from '../engine/store/store.ts';
+import { claimApiPort } from '../engine/study/egress/api-ports.ts';
 import { hasToken, isLocal, SECURITY_HEADERS } from './guard.ts';
 import { stopThreads } from './off-thread.ts';
 import { router } from './router.ts';
@@ -78,7 +79,9 @@ export async function serve(store: Store, port?: number): Promise<Workbench> {
   });
   await listen(server, port);
 
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { port: bound } = server.address() as AddressInfo;
+  const releasePort = claimApiPort(store, bound);
+  const origin = `http://127.0.0.1:${bound}`;
   return {
     origin,
     token,
@@ -86,6 +89,7 @@ export async function serve(store: Store, port?: number): Promise<Workbench> {
     async close() {
       server.close();
       server.closeAllConnections();
+      releasePort();
       await stopThreads(store);
     },
   };

@@ -47,7 +47,7 @@ interface AttemptPlan<T> {
 
 /** Gives an agent a fresh sandbox that holds the task's inputs, and records what it does there. */
 export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan: AttemptPlan<T>): Promise<T> {
-  const { store, gateway, sandboxes, executor, prompts, signal, models, limits } = run.study;
+  const { store, gateway, sandboxes, proxyFor, executor, prompts, signal, models, limits } = run.study;
   const { job, round } = plan;
   const role = ROLE_OF[plan.kind];
   const { name: model, scripted } = models[role];
@@ -57,7 +57,9 @@ export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan:
   return recordAttempt(store, info, async (recorder) => {
     const staged = stagedTree(store, run.task.inputs, solving ? 'inputs' : 'context/source');
     const sandbox = await sandboxes.open({ staged });
+    const proxy = solving ? proxyFor(recorder.trajectory) : undefined;
     try {
+      await proxy?.attach(sandbox);
       return await plan.work({
         sandbox,
         recorder,
@@ -72,6 +74,7 @@ export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan:
       return plan.lost(error.message, recorder.trajectory);
     } finally {
       await sandbox.close();
+      await proxy?.close();
     }
   });
 }

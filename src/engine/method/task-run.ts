@@ -6,6 +6,7 @@ import type { Jobs } from '../jobs/jobs.ts';
 import type { Lesson } from '../library/lesson.ts';
 import type { Gateway } from '../models/gateway.ts';
 import type { Role } from '../models/recording.ts';
+import type { EgressProxy } from '../sandbox/egress/proxy.ts';
 import type { SandboxProvider } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
 import type { Arm } from './arm.ts';
@@ -24,6 +25,8 @@ export interface RunningStudy {
   jobs: Jobs;
   gateway: Gateway;
   sandboxes: SandboxProvider;
+  /** A rollout's only way out, which logs to its trajectory. Stages and graders get none. */
+  proxyFor: (trajectory: string) => EgressProxy | undefined;
   executor: Executor;
   prompts: Prompts;
   signal: AbortSignal;

@@ -6,7 +6,9 @@ import type { Store } from './store.ts';
 // A lock is an exclusive transaction on an empty SQLite file. The system releases it when its process
 // dies, however it dies, so there is no heartbeat to go stale and no process id to be reused.
 
-const lockFile = (store: Store, name: string): string => join(store.dir, 'locks', name);
+type Folder = Pick<Store, 'dir'>;
+
+const lockFile = (store: Folder, name: string): string => join(store.dir, 'locks', name);
 
 function tryOn(file: string, timeout: number, sql: string): (() => void) | null {
   const db = openDatabase(file, { timeout });
@@ -21,13 +23,13 @@ function tryOn(file: string, timeout: number, sql: string): (() => void) | null 
 }
 
 /** Returns the function that releases the lock, or null if someone else holds it. */
-export function tryLock(store: Store, name: string): (() => void) | null {
+export function tryLock(store: Folder, name: string): (() => void) | null {
   mkdirSync(join(store.dir, 'locks'), { recursive: true });
   // The wait outlasts a glance by `isLocked`.
   return tryOn(lockFile(store, name), 250, 'PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
 }
 
-export function isLocked(store: Store, name: string): boolean {
+export function isLocked(store: Folder, name: string): boolean {
   const file = lockFile(store, name);
   if (!existsSync(file)) return false;
   const release = tryOn(file, 0, 'SELECT count(*) FROM sqlite_schema');

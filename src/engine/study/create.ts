@@ -2,6 +2,7 @@ import { Prompts } from '../executors/prompts.ts';
 import { textFiles } from '../files.ts';
 import { hashOf } from '../hash.ts';
 import { VERSION } from '../paths.ts';
+import { gapsOf, policyOf } from '../sandbox/egress/policy.pure.ts';
 import { resolveSandbox } from '../sandbox/index.ts';
 import { putBlob } from '../store/blobs.ts';
 import { newId } from '../store/ids.ts';
@@ -21,16 +22,18 @@ export async function createStudy(
   const { setup } = plan;
   const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
+  const policy = policyOf(setup.spec.sandbox.egress);
   const prompts = plan.prompts ?? (await Prompts.stock()).files;
 
   const { executor, pinned, limits } = setup.spec;
   const { tokens, usd, ...perJob } = limits;
-  const affecting = [setup.models, executor, pinned, perJob, sandbox, treeId(textFiles(prompts))];
+  const affecting = [setup.models, executor, pinned, perJob, sandbox, policy, treeId(textFiles(prompts))];
   const manifest: Manifest = {
     ...setup,
     tackroom: VERSION,
     sandbox,
     profiles,
+    egress: { ...policy, gaps: gapsOf(policy) },
     fingerprint: hashOf(JSON.stringify(affecting)),
   };
 

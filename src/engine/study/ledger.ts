@@ -33,6 +33,9 @@ export type Entry<Kind extends JobKind = JobKind> = {
     runningSince: number | null;
     score: number | null;
     gradingError: string | null;
+    /** Requests of its last attempt that the egress policy refused. */
+    blocked: number;
+    contaminated: string | null;
   };
 }[Kind];
 
@@ -40,6 +43,8 @@ export type Entry<Kind extends JobKind = JobKind> = {
 export function ledgerOf(store: Store, study: string, run?: number): Map<number, Entry[]> {
   const rows = store.all<Omit<Entry, 'result'> & { result: string | null }>(
     `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.error AS gradingError, ${SPENT},
+       (SELECT count(*) FROM egress_requests WHERE trajectory = j.result ->> 'trajectory' AND verdict = 'refused') AS blocked,
+       (SELECT reason FROM contaminated_jobs WHERE job = j.id) AS contaminated,
        (SELECT count(*) FROM attempts WHERE job = j.id) AS attempts,
        (SELECT total(ended_at - started_at) FROM attempts WHERE job = j.id) AS ms,
        (SELECT max(started_at) FROM attempts WHERE job = j.id AND outcome IS NULL) AS runningSince

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import type { Arm } from '../method/arm.ts';
 import type { Role } from '../models/recording.ts';
 import { concurrencyOf, type Providers } from '../models/settings.ts';
+import type { Policy } from '../sandbox/egress/policy.pure.ts';
 import type { SandboxPin } from '../sandbox/index.ts';
 import type { Profiles } from './preflight/preflight.ts';
 import type { Origin } from './replay/origin.ts';
@@ -29,6 +30,8 @@ export interface Setup {
 export interface Manifest extends Setup {
   tackroom: string;
   sandbox: SandboxPin;
+  /** What rollouts may reach, and the ways in which an answer could get past that. */
+  egress: Policy & { gaps: string[] };
   /** Goes into every job's key. */
   fingerprint: string;
 }

@@ -10,6 +10,7 @@ import { splitModel } from '../models/settings.ts';
 import { openSandboxes } from '../sandbox/index.ts';
 import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
+import { proxiesFor } from './egress/proxies.ts';
 import { jobSlots, providerSlots, sandboxSlots } from './manifest.ts';
 import { inheritReplies } from './replay/origin.ts';
 import { spendOf } from './spend.ts';
@@ -58,6 +59,7 @@ export async function withServices<T>(
         store,
         gateway,
         sandboxes,
+        proxyFor: proxiesFor(store, manifest),
         scheduler,
         jobs: new Jobs({
           ...options,

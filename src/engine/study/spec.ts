@@ -7,6 +7,7 @@ import { textOf } from '../files.ts';
 import { unreadable } from '../folder.ts';
 import { ABLATIONS, METHOD_NAMES, MODES, READINGS } from '../method/arm.ts';
 import { providerNameSchema, providerSchema } from '../models/settings.ts';
+import { sandboxSchema } from '../sandbox/settings.pure.ts';
 import { parseYaml, type YamlFile } from '../yaml/file.ts';
 
 const text = z.string().trim().min(1);
@@ -87,16 +88,7 @@ export const specSchema = z.strictObject({
         code === 'invalid_type' ? 'needs a solver, as in models: { solver: ollama/gemma4:12b }' : undefined,
     },
   ),
-  sandbox: z
-    .strictObject({
-      type: z.enum(['auto', 'docker', 'embedded']).default('auto'),
-      image: text.default('tackroom-sandbox'),
-      concurrency: z.int().min(1).max(1024).optional(),
-      egress: z
-        .strictObject({ allow: z.array(text).max(0, 'must be empty: sandboxes have no network') })
-        .optional(),
-    })
-    .prefault({}),
+  sandbox: sandboxSchema.prefault({}),
   limits: z
     .strictObject({
       turns: z.int().min(1).default(40),

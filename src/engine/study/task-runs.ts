@@ -22,12 +22,15 @@ export interface TaskRunRow {
   adoptedBy: Adoption['by'] | null;
   reason: string | null;
   review: Review | null;
+  /** Why its result is left out of every mean, if it is. Known once the study is graded. */
+  contaminated: string | null;
 }
 
 /** In the order of their streams. */
 export function taskRunsOf(store: Store, study: string): TaskRunRow[] {
   return store.all(
-    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason, r.review
+    `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason, r.review,
+       (SELECT reason FROM contaminated_runs WHERE run = r.id) AS contaminated
      FROM task_runs r JOIN study_tasks t USING (study, task) WHERE r.study = ? ORDER BY r.id`,
     study,
   );

@@ -8,7 +8,7 @@ import type { RolloutResult } from '../method/rollout.ts';
 import type { SelectionResult } from '../method/select.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf, ofKind } from './ledger.ts';
-import { armNamed } from './manifest.ts';
+import { armNamed, type Manifest } from './manifest.ts';
 import { type Spent, totalSpent } from './spend.ts';
 import type { Study, StudyStatus } from './studies.ts';
 import { type Decision, decisionsOf, type TaskRunRow, taskRunsOf } from './task-runs.ts';
@@ -23,6 +23,7 @@ export interface StudySummary {
   scripted: boolean;
   solver: string;
   sandbox: string;
+  egress: Manifest['egress'];
   arms: Arm[];
   createdAt: string;
   endedAt: string | null;
@@ -41,6 +42,8 @@ export interface RolloutView extends JobView, Omit<RolloutResult, 'trajectory'> 
   gradingError: string | null;
   /** Requests that the egress policy refused. */
   blocked: number;
+  /** Why its score may not be its own work, if so. */
+  contaminated: string | null;
 }
 
 export interface StageView extends JobView, EditResult {
@@ -53,8 +56,6 @@ export interface TaskView extends Omit<TaskRunRow, 'id' | 'status' | 'training'>
   status: 'waiting' | 'running' | 'done' | 'failed';
   /** That of the adopted rollout. */
   score: number | null;
-  /** Why its result is left out of every mean, if it is. */
-  contaminated: string | null;
   /** The ids of the lessons that its stages were offered. */
   offered: string[];
   decisions: Decision[];
@@ -82,6 +83,7 @@ export function summaryOf({ id, name, status, reason, manifest, createdAt, ended
     scripted: manifest.scripted,
     solver: manifest.models.solver,
     sandbox: manifest.sandbox.type,
+    egress: manifest.egress,
     arms: manifest.arms,
     createdAt: new Date(createdAt).toISOString(),
     endedAt: endedAt === null ? null : new Date(endedAt).toISOString(),
@@ -136,8 +138,8 @@ function taskView(
   const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
     if (!entry.result) return [];
     const { trajectory, ...result } = entry.result;
-    const { harness, score, gradingError } = entry;
-    return [{ ...jobView(entry), ...result, harness, score, gradingError, blocked: 0 }];
+    const { harness, score, gradingError, blocked, contaminated } = entry;
+    return [{ ...jobView(entry), ...result, harness, score, gradingError, blocked, contaminated }];
   });
   const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
     entry.result ? [{ ...jobView(entry), ...entry.result, read: lessonsOf(entry.id) }] : [],
@@ -153,7 +155,6 @@ function taskView(
     status: row.status ?? (live && entries.some(({ runningSince }) => runningSince) ? 'running' : 'waiting'),
     score: rollouts.find(({ label }) => label === row.adopted)?.score ?? null,
     ...totalSpent(entries),
-    contaminated: null,
     offered: lessonsOf(id),
     rollouts,
     stages,

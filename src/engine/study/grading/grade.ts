@@ -13,6 +13,7 @@ import { sandboxSlots } from '../manifest.ts';
 import type { Study } from '../studies.ts';
 import { pinnedTask } from '../task-runs.ts';
 import { type Grade, runCheck } from './check.ts';
+import { markReaders, markVisits, spreadContamination } from './contamination.ts';
 import { type Gradable, gradable, saveGrade, settledRollouts } from './grades.ts';
 
 export interface Graders {
@@ -39,6 +40,7 @@ export class Grading {
   /** Grades the rollouts of every task that has settled on its result. */
   async gradeSettled(): Promise<void> {
     const { store } = this.graders;
+    markVisits(store, this.study.id);
     // A few tasks at a time, so that only their answer keys are in memory.
     const few = pLimit(sandboxSlots(this.study.manifest));
     const byTask = groupBy(settledRollouts(store, this.study.id), ({ task }) => task);
@@ -50,7 +52,7 @@ export class Grading {
           saveGrade(store, ungraded, '', { error: error.message });
         }),
       ),
-    );
+    ).finally(() => spreadContamination(store));
   }
 
   /** Grades one rollout ahead of selection. Only an arm that trains may be handed this, for its train split. */
@@ -64,6 +66,7 @@ export class Grading {
     const task = pinnedTask(store, this.study.id, id);
     const answerKey = await this.#answerKeyOf(task);
     if (!answerKey) return;
+    await markReaders(store, task, answerKey, rollouts);
 
     const keyId = treeId(answerKey.files);
     const keyOf = ({ deliverables }: Gradable): string => hashOf(`${keyId}:${deliverables}`);

@@ -40,7 +40,7 @@ export async function createFork(
       'Only a rollout with recorded replies can be forked: not a stage, and not an import.',
     );
   const study = findStudy(store, source.study);
-  const { tackroom, sandbox, fingerprint, ...setup } = study.manifest;
+  const { tackroom, sandbox, egress, fingerprint, ...setup } = study.manifest;
 
   const spec = {
     ...setup.spec,

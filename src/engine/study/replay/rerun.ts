@@ -22,7 +22,7 @@ export async function createRerun(
   if (source.status !== 'done' && source.status !== 'partial') {
     throw new InputError(`Study ${source.id} is ${source.status}, so its record has gaps. Finish it first.`);
   }
-  const { tackroom, sandbox, fingerprint, ...setup } = source.manifest;
+  const { tackroom, sandbox, egress, fingerprint, ...setup } = source.manifest;
   const rows = taskRunsOf(store, source.id);
   const tasks = new Map(rows.map(({ task }) => [task, storedTask(store, source.id, task)]));
   const harnesses = new Map(rows.map(({ harness }) => [harness, readTextTree(store, harness)]));

@@ -1,5 +1,6 @@
 import { groupBy } from '../../collections.pure.ts';
 import { counted, listed } from '../../text.pure.ts';
+import { statementOf } from '../egress/statement.ts';
 import type { Manifest } from '../manifest.ts';
 import { hasGradingError, type StudyView, type TaskView } from '../view.ts';
 
@@ -16,12 +17,14 @@ export const DEPARTURES = [
 ] as const;
 
 /** What a study ran on and under, from its manifest. */
-export function conditionsOf({ tackroom, spec, models }: Manifest): string[] {
+export function conditionsOf(manifest: Manifest): string[] {
+  const { tackroom, spec, models } = manifest;
   const roles = Object.entries(models).map(([role, model]) => `${role} ${model}`);
   const { turns, seconds } = spec.limits;
   return [
     `Tackroom ${tackroom}, with the ${spec.executor} executor. A rollout had ${turns} turns and ${seconds} seconds.`,
     `Models: ${roles.join(', ')}.`,
+    ...statementOf(manifest),
   ];
 }
 
@@ -35,6 +38,7 @@ export function warningsOf(
   const flagged = stages.filter((stage) => stage.flagged.length > 0).length;
   const standIns = tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length;
   const unfinished = tasks.filter(({ adopted }) => adopted === null).length;
+  const contaminated = tasks.filter((task) => task.contaminated !== null);
   const fallbacks = `${fellBack} of ${counted(stages.length, 'editing stage')} fell back`;
 
   return [
@@ -42,6 +46,8 @@ export function warningsOf(
       `${fallbacks}: the improver mostly made no valid edit, so this hardly tests the method.`,
     study.scripted &&
       'A scripted model played a part. The scores show that the engine works, and measure no model.',
+    contaminated.length > 0 &&
+      `Contaminated, and left out of every mean: ${counted(contaminated.length, 'result')} of ${listed([...new Set(contaminated.map(({ task }) => task))], 3)}.`,
     unfinished > 0 &&
       `${unfinished} of ${counted(tasks.length, 'task')} did not finish; the study is ${study.status}.`,
     fellBack > 0 && fellBack * 2 <= stages.length && `${fallbacks}.`,

@@ -1,4 +1,5 @@
 import { formatPoints, formatScore, formatSeconds, formatTokens, formatUsd } from '../../figures.pure.ts';
+import { describePolicy } from '../../sandbox/egress/policy.pure.ts';
 import { counted } from '../../text.pure.ts';
 import type { StudySummary } from '../view.ts';
 import type { ArmReport } from './arms.ts';
@@ -196,6 +197,14 @@ function reviews({ arms }: Report): Section | null {
 }
 
 /** The line under a study's name. */
-export function factsOf({ id, status, solver, scripted, sandbox }: Omit<StudySummary, 'arms'>): string {
-  return [id, status, scripted ? `${solver} (scripted)` : solver, `${sandbox} sandbox`].join(' · ');
+export function factsOf({
+  id,
+  status,
+  solver,
+  scripted,
+  sandbox,
+  egress,
+}: Omit<StudySummary, 'arms'>): string {
+  const where = `${sandbox} sandbox, egress ${describePolicy(egress)}`;
+  return [id, status, scripted ? `${solver} (scripted)` : solver, where].join(' · ');
 }
