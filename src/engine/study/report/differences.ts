@@ -3,7 +3,7 @@ import type { Outcome } from './outcomes.ts';
 import { bootstrapInterval } from './statistics.ts';
 
 /** With fewer, even a clean sweep could be chance one time in twenty. */
-const FEWEST_TO_TELL = 6;
+export const FEWEST_TO_TELL = 6;
 /** Sums of fractions that are equal on paper. */
 const TIE = 1e-9;
 

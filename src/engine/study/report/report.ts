@@ -3,6 +3,7 @@ import { InputError } from '../../errors.ts';
 import type { Spend } from '../../models/budget.ts';
 import type { Store } from '../../store/store.ts';
 import { suggest } from '../../suggest.ts';
+import { libraryWarnings } from '../lesson-warnings.ts';
 import type { Spent } from '../spend.ts';
 import type { Study } from '../studies.ts';
 import { type StudySummary, viewOf } from '../view.ts';
@@ -56,7 +57,7 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
   return {
     ...summary,
     suiteFormat: study.manifest.suiteFormat,
-    warnings: warningsOf(summary, tasks),
+    warnings: [...warningsOf(summary, tasks), ...libraryWarnings(store, study)],
     conditions: conditionsOf(study.manifest),
     departures: DEPARTURES,
     against,
