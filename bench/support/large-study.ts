@@ -94,7 +94,7 @@ export async function largeStudy(store: Store, rollouts: number) {
             seq: position + 1,
             kind: 'call',
             tool: 'bash',
-            title: 'ls',
+            title: 'ls', unfinished: 0, copied: 0,
             ...usage,
           });
         }
