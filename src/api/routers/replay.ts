@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import { compareTrees } from '../../engine/study/compare/files.ts';
 import { findRollout } from '../../engine/study/rollouts.ts';
-import { listStudies } from '../../engine/study/studies.ts';
+import { OutageError } from '../../engine/errors.ts';
+import type { Store } from '../../engine/store/store.ts';
+import { catalogOf } from '../../engine/study/compare/catalog.ts';
+import { findStudy, listStudies } from '../../engine/study/studies.ts';
 import { MOST_LANES } from '../../engine/trajectory/align.pure.ts';
 import { addNote, editNote, removeNote } from '../../engine/trajectory/notes.ts';
 import { TEXT_FIELDS } from '../../engine/trajectory/step.pure.ts';
+import { changes } from '../changes.ts';
 import { offThread } from '../off-thread.ts';
 import { procedure } from '../procedure.ts';
+import { startsStudies } from '../runner.ts';
 import type * as ReplayWork from '../work/replay.ts';
 
 const work = offThread<typeof ReplayWork>('replay');
+const start = startsStudies<typeof ReplayWork>('replay');
 
 const lanes = <Lane extends z.ZodType>(lane: Lane): z.ZodArray<Lane> =>
   z.array(lane).max(MOST_LANES, `At most ${MOST_LANES} lanes can be compared at once. Remove some.`);
@@ -29,6 +35,18 @@ const notes = {
     .handler(({ context, input }) => removeNote(context.store, input.id)),
 };
 
+/** The id of a study's first rollout, once that has begun. */
+async function firstRollout(store: Store, study: string, signal?: AbortSignal): Promise<string> {
+  const changed = changes(store, signal);
+  while (!(await changed.next()).done) {
+    const { status, reason } = findStudy(store, study);
+    const rollout = catalogOf(store, study)[0]?.rollouts[0];
+    if (rollout) return rollout.id;
+    if (status !== 'running') throw new OutageError(reason ?? 'The fork ended before its first step.');
+  }
+  throw new OutageError('The fork goes on under Studies.');
+}
+
 export const replay = {
   studies: procedure.handler(({ context }) =>
     listStudies(context.store).map(({ id, name, createdAt, manifest }) => ({
@@ -42,6 +60,12 @@ export const replay = {
     .input(z.object({ study: z.string() }))
     .handler(({ context, input }) => work.catalogOf(context.store, input.study)),
   imports: procedure.handler(({ context }) => work.listImports(context.store)),
+  import: procedure
+    .input(z.object({ files: z.array(z.object({ path: z.string(), bytes: z.instanceof(Blob) })) }))
+    .handler(({ context, input }) => work.importDropped(context.store, input.files)),
+  atif: procedure
+    .input(z.object({ id: z.string() }))
+    .handler(({ context, input }) => work.atif(context.store, input.id)),
   removeImport: procedure
     .input(z.object({ id: z.string() }))
     .handler(({ context, input }) => work.removeImport(context.store, input.id)),
@@ -69,6 +93,32 @@ export const replay = {
     .input(step)
     .handler(({ context, input }) => work.wholeRequest(context.store, input.trajectory, input.seq)),
   notes,
+  search: procedure
+    .input(
+      z.object({
+        text: z.string(),
+        trajectories: lanes(z.string()).optional(),
+        cursor: z.string().nullish(),
+      }),
+    )
+    .handler(({ context, input }) => work.searchSteps(context.store, input)),
+
+  fork: procedure
+    .input(
+      z.object({
+        trajectory: z.string(),
+        step: z.int().min(1),
+        harness: z.map(z.string(), z.string()).optional(),
+        model: z
+          .string()
+          .trim()
+          .regex(/^[^/]+\/./, 'Name the model as provider/model.')
+          .optional(),
+      }),
+    )
+    .handler(async ({ context: { store }, input, signal }) =>
+      firstRollout(store, await start.fork(store, input), signal),
+    ),
 
   files: procedure
     .input(z.object({ trees: lanes(z.string().nullable()) }))

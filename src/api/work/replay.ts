@@ -1,6 +1,11 @@
 import type { Store } from '../../engine/store/store.ts';
 import { compareDocuments, storedBytes } from '../../engine/study/compare/files.ts';
 import { requestAt, type ShownRequest, shownRequest } from '../../engine/study/compare/request.ts';
+import type { Imported } from '../../engine/study/import/importer.ts';
+import type { OwnedStudy } from '../../engine/study/ownership.ts';
+import type { ForkRequest } from '../../engine/study/replay/fork.ts';
+import { findRollout, type Origin, originOf } from '../../engine/study/rollouts.ts';
+import { type Hit, type Query, search } from '../../engine/trajectory/search.ts';
 import { keptText } from '../../engine/trajectory/detail.ts';
 import type { TextField } from '../../engine/trajectory/step.pure.ts';
 import { stepRow } from '../../engine/trajectory/steps.ts';
@@ -29,4 +34,44 @@ export function request(store: Store, trajectory: string, seq: number): ShownReq
 
 export function wholeRequest(store: Store, trajectory: string, seq: number): Blob {
   return new Blob([JSON.stringify(requestAt(store, trajectory, seq), null, 2)]);
+}
+
+export function searchSteps(
+  store: Store,
+  query: Query,
+): { hits: (Hit & { origin: Origin & { scripted: boolean } })[]; next: string | null } {
+  const { hits, next } = search(store, query);
+  const isScripted = (trajectory: string): boolean =>
+    !!store.get('SELECT 1 FROM trajectories WHERE id = ? AND scripted', trajectory);
+  return {
+    hits: hits.map((hit) => ({
+      ...hit,
+      origin: { ...originOf(store, hit.trajectory), scripted: isScripted(hit.trajectory) },
+    })),
+    next,
+  };
+}
+
+// These load much that viewing does not need.
+
+export async function importDropped(store: Store, files: { path: string; bytes: Blob }[]): Promise<Imported> {
+  const { importFiles } = await import('../../engine/study/import/import.ts');
+  const read = files.map(
+    async ({ path, bytes }) => [path, { bytes: new Uint8Array(await bytes.arrayBuffer()) }] as const,
+  );
+  return importFiles(store, new Map(await Promise.all(read)));
+}
+
+export async function atif(store: Store, id: string): Promise<Blob> {
+  const { exportAtif } = await import('../../engine/study/export/atif.ts');
+  return new Blob([exportAtif(store, findRollout(store, id))]);
+}
+
+export async function fork(
+  store: Store,
+  request: ForkRequest,
+  onNotice: (line: string) => void,
+): Promise<OwnedStudy> {
+  const { createFork } = await import('../../engine/study/replay/fork.ts');
+  return createFork(store, request, onNotice);
 }

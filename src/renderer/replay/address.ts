@@ -1,3 +1,5 @@
+import { navigate } from 'wouter/use-browser-location';
+
 /** A step of one of the lanes. Lanes count from 0, and steps from 1. */
 export interface Cursor {
   lane: number;
@@ -23,4 +25,29 @@ export function harnessAddress(tree: string, file: string, against?: string | nu
 
 export function lessonAddress(rollout: string, seq: number): string {
   return `/library/new?rollout=${rollout}&step=${seq}`;
+}
+
+export function lanesFrom(param: string | undefined): string[] {
+  return (
+    param
+      ?.split(',')
+      .map((id) => id.trim())
+      .filter(Boolean) ?? []
+  );
+}
+
+/** Changes some parameters of the viewer's address and keeps the rest. Undefined removes one. */
+export function go(changes: Record<string, string | undefined>, { replace = false } = {}): void {
+  const params = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) params.set(name, value);
+    else params.delete(name);
+  }
+  // Commas and colons are legal in a query, and a link is easier to read with them.
+  const query = params.toString().replaceAll('%2C', ',').replaceAll('%3A', ':');
+  navigate(query ? `/replay?${query}` : '/replay', { replace });
+}
+
+export function showLanes(ids: readonly string[], cursor?: Cursor): void {
+  go({ lanes: ids.join(), step: cursor && stepParam(cursor), at: undefined });
 }

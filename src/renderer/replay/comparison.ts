@@ -2,7 +2,7 @@ import { keepPreviousData, replaceEqualDeep, useQuery, type UseQueryResult } fro
 import type { Comparison as Sent, Lane } from '../../engine/study/compare/lanes.ts';
 import type { Alignment } from '../../engine/trajectory/align.pure.ts';
 import { type OutlineStep, unpackOutline } from '../../engine/trajectory/outline.pure.ts';
-import { client, live } from '../ui/index.ts';
+import { client, paced } from '../ui/index.ts';
 
 export type { Lane, OutlineStep };
 
@@ -43,8 +43,9 @@ export function useComparison(ids: string[]): UseQueryResult<Comparison> {
     queryKey: ['replay', 'comparison', ids],
     queryFn: ({ client: cache, queryKey, signal }) =>
       fetchComparison(ids, cache.getQueryData(queryKey), signal),
-    meta: live,
-    placeholderData: keepPreviousData,
+    enabled: ids.length > 0,
+    meta: paced,
+    placeholderData: ids.length > 0 ? keepPreviousData : undefined,
     // Both would cost in proportion to the steps: one in time at every change, the other in memory.
     structuralSharing: false,
     gcTime: 10_000,

@@ -7,13 +7,18 @@ import { alignSteps } from '../../trajectory/align.pure.ts';
 import { listNotes, type Note } from '../../trajectory/notes.ts';
 import { type Outline, unpackOutline } from '../../trajectory/outline.pure.ts';
 import { outlineOf } from '../../trajectory/outline.ts';
-import { findRollout, type RolloutHeader } from '../rollouts.ts';
+import { type Drift, driftBetween } from '../replay/drift.ts';
+import { findRollout, originOf, type RolloutHeader } from '../rollouts.ts';
 import { findStudy, type Study } from '../studies.ts';
 import { type ComponentEdit, editsBetween } from './edits.ts';
 
 /** A trajectory, with all that the viewer shows beside its steps. */
 export interface Lane extends RolloutHeader {
   notes: Note[];
+  /** Its replies are on record. */
+  forkable: boolean;
+  /** Its steps carry marks, so a component that has none never fired. */
+  marked: boolean;
   /** Null for an import. */
   surface: SurfaceName | null;
   /** The model's context in tokens, where its study states one. */
@@ -24,6 +29,8 @@ export interface Lane extends RolloutHeader {
   edits: ComponentEdit[] | null;
   /** Other rollouts of its task, in its study, under the very same harness. */
   twins: { id: string; label: string }[];
+  /** What it was forked from and at which step, and where its tools have departed from that record. */
+  fork: { label: string; step: number; drifts: Drift[] } | null;
 }
 
 /** What the asker has already. */
@@ -87,8 +94,15 @@ function laneOf(store: Store, header: RolloutHeader, first: RolloutHeader): Lane
   const study = header.study === null ? null : findStudy(store, header.study);
   const surface = study && EXECUTORS[study.manifest.spec.executor].surface;
   const [before, after] = [harnessRun(first), harnessRun(header)];
+  const recorded = !!store.get('SELECT 1 FROM calls WHERE job = ?', header.job);
+  const fork = study && forkOf(store, study, header);
   return {
     ...header,
+    // A fork's one rollout is the base of a study of its own, which says nothing here.
+    label: fork ? `fork@${fork.step}` : header.label,
+    fork,
+    forkable: after !== null && recorded,
+    marked: recorded,
     notes: listNotes(store, header.trajectory),
     surface,
     context: study && contextOf(study, header.model ?? ''),
@@ -96,6 +110,14 @@ function laneOf(store: Store, header: RolloutHeader, first: RolloutHeader): Lane
     edits: surface && before && after ? editsBetween(store, surface, before, after) : null,
     twins: after === null ? [] : twinsOf(store, header),
   };
+}
+
+function forkOf(store: Store, { manifest: { origin } }: Study, { trajectory }: RolloutHeader): Lane['fork'] {
+  if (origin?.kind !== 'fork') return null;
+  const { step } = origin;
+  const isKept = store.get('SELECT 1 FROM trajectories WHERE id = ?', origin.trajectory);
+  const label = isKept ? originOf(store, origin.trajectory).label : 'a deleted rollout';
+  return { label, step, drifts: driftBetween(store, origin.trajectory, trajectory, step) };
 }
 
 function contextOf({ manifest }: Study, model: string): number | null {

@@ -1,4 +1,4 @@
-import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { keepPreviousData, skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { StepDetail as Detail } from '../../../engine/trajectory/detail.ts';
@@ -6,7 +6,7 @@ import { argumentsOf, type TextField } from '../../../engine/trajectory/step.pur
 import { client, formatCount, formatDuration, formatTokens, Loaded, Meter } from '../../ui/index.ts';
 import { harnessAddress } from '../address.ts';
 import type { Lane, OutlineStep } from '../comparison.ts';
-import { MARKS } from './flags.ts';
+import { flagsOf, MARKS } from './flags.ts';
 import { NoteCard } from './Notes.tsx';
 import styles from './steps.module.css';
 import { PagedText, Part, Text } from './Text.tsx';
@@ -31,6 +31,8 @@ function useDetail(placed: Placed | undefined): UseQueryResult<Detail> {
     // A step changes once: when its call ends.
     queryKey: ['replay', 'step', input, placed?.step.unfinished],
     queryFn: input ? ({ signal }) => client.replay.step(input, { signal }) : skipToken,
+    // Stepping would flicker otherwise.
+    placeholderData: input && keepPreviousData,
     staleTime: Infinity,
     gcTime: 20_000,
   });
@@ -98,6 +100,17 @@ function Body({
     <div className={styles.detail}>
       <Figures lane={lane} detail={detail} />
       {lane.notes.map((note) => note.seq === seq && <NoteCard key={note.id} note={note} />)}
+      {flagsOf(lane)
+        .get(seq)
+        ?.map(
+          ({ icon: Icon, tone, label, text }) =>
+            label !== 'note' && (
+              <p key={label} className={styles.flagged} data-tone={tone}>
+                <Icon />
+                {text}
+              </p>
+            ),
+        )}
       {marks.map(({ kind: markKind, path }) => {
         const { icon: Icon, did } = MARKS[markKind];
         return (

@@ -60,12 +60,10 @@ interface Props {
   against?: string;
   /** Makes a step that started a subagent one that opens and shuts. */
   subagent?: { open: boolean; toggle: () => void };
-  /** After the title. */
-  children?: ReactNode;
 }
 
 /** A step in one line. */
-export function StepLine({ lane, steps, step, against, subagent, children }: Props): ReactNode {
+export function StepLine({ lane, steps, step, against, subagent }: Props): ReactNode {
   const { seq, kind, tool, title, failed, unfinished, marks, changes, ms } = step;
   const { depths, descendants } = nestingOf(steps);
   const [depth = 0, nested = 0] = [depths[seq - 1], descendants[seq - 1]];
@@ -74,7 +72,7 @@ export function StepLine({ lane, steps, step, against, subagent, children }: Pro
   const harness = lane.kind === 'rollout' ? lane.harness : null;
 
   return (
-    <span className={styles.line} data-failed={failed || undefined}>
+    <span className={styles.line} data-failed={failed || undefined} data-copied={step.copied || undefined}>
       <span className={styles.seq}>{seq}</span>
       {depth > 0 && (
         <span className={styles.nesting} style={{ width: Math.min(depth, DEEPEST_SHOWN) * 10 - 4 }} />
@@ -90,7 +88,6 @@ export function StepLine({ lane, steps, step, against, subagent, children }: Pro
       <span className={clsx(styles.title, 'truncate', kind === 'call' && 'mono')} title={title}>
         {against === undefined ? title : <NewWords text={title} against={against} />}
       </span>
-      {children}
       {nested > 0 && subagent && (
         <button
           type="button"

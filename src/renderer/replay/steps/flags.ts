@@ -1,4 +1,13 @@
-import { Bot, FileCode, type LucideIcon, Sparkles, StickyNote, Webhook } from 'lucide-react';
+import {
+  Bot,
+  FileCode,
+  GitFork,
+  type LucideIcon,
+  Sparkles,
+  StickyNote,
+  TriangleAlert,
+  Webhook,
+} from 'lucide-react';
 import type { Mark } from '../../../engine/trajectory/step.pure.ts';
 import type { Tone } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
@@ -32,6 +41,19 @@ export function flagsOf(lane: Lane): ReadonlyMap<number, Flag[]> {
   };
   for (const { seq, text } of lane.notes)
     add(seq, { icon: StickyNote, tone: 'neutral', label: 'note', text });
+  if (lane.fork) {
+    const { label, step, drifts } = lane.fork;
+    add(step, {
+      icon: GitFork,
+      tone: 'neutral',
+      label: 'live',
+      text: `Forked here. Earlier replies are those that ${label} got.`,
+    });
+    for (const { step: seq, recordedStep } of drifts) {
+      const text = `The call was replayed, but its output is not the one on record at step ${recordedStep} of ${label}.`;
+      add(seq, { icon: TriangleAlert, tone: 'warning', label: 'drift', text });
+    }
+  }
   byLane.set(lane, flags);
   return flags;
 }

@@ -1,0 +1,60 @@
+import {
+  isPrompt,
+  leaderOf,
+  placeAt,
+  type Relation,
+  relationAt,
+} from '../../../engine/trajectory/align.pure.ts';
+import type { Comparison, OutlineStep } from '../comparison.ts';
+
+/** `ended` is a gap after a lane's last step. */
+export type Standing = Relation | 'ended';
+
+/** What the alignment comes to. */
+export interface Survey {
+  /** By lane, the row of each step. */
+  rowsOf: Int32Array[];
+  stepAt: (row: number, lane: number) => OutlineStep | undefined;
+  standingAt: (row: number, lane: number) => Standing;
+  /** 1 for each row in which the agents did not all do the same. */
+  differing: Uint8Array;
+  /** The first row of each run of those. */
+  divergences: number[];
+  /** By lane: of the actions that it or the first lane took, the share that both took. */
+  agreement: (number | null)[];
+}
+
+export function surveyOf({ alignment, steps, lanes }: Comparison, ignoreOutputs: boolean): Survey {
+  const rowsOf = steps.map(({ length }) => new Int32Array(length));
+  for (let row = 0; row < alignment.rows; row++) {
+    for (const [lane, rows] of rowsOf.entries()) rows[placeAt(alignment, row, lane) - 1] = row;
+  }
+  const lastRows = rowsOf.map((rows) => rows.at(-1) ?? -1);
+  const stepAt: Survey['stepAt'] = (row, lane) => steps[lane]?.[placeAt(alignment, row, lane) - 1];
+  const standingAt: Survey['standingAt'] = (row, lane) => {
+    const relation = relationAt(alignment, row, lane);
+    if (relation === 'gap' && row > (lastRows[lane] ?? -1)) return 'ended';
+    return relation === 'outcome' && ignoreOutputs && stepAt(row, lane)?.kind === 'call' ? 'same' : relation;
+  };
+
+  const differing = new Uint8Array(alignment.rows);
+  const divergences: number[] = [];
+  const tallies = lanes.map(() => ({ both: 0, either: 0 }));
+  for (let row = 0; row < alignment.rows; row++) {
+    const step = stepAt(row, leaderOf(alignment, row));
+    // Another prompt is the cause of a divergence, and not one itself.
+    if (!step || isPrompt(step)) continue;
+    const inFirst = placeAt(alignment, row, 0) > 0;
+    for (const [lane, tally] of tallies.entries()) {
+      const standing = standingAt(row, lane);
+      // A running lane may yet catch up.
+      if (standing === 'ended' && lanes[lane]?.running) continue;
+      if (standing !== 'same') differing[row] = 1;
+      if (inFirst || standing === 'extra') tally.either++;
+      if (standing === 'same' || standing === 'outcome') tally.both++;
+    }
+    if (differing[row] && !differing[row - 1]) divergences.push(row);
+  }
+  const agreement = tallies.map(({ both, either }, lane) => (lane > 0 && either > 0 ? both / either : null));
+  return { rowsOf, stepAt, standingAt, differing, divergences, agreement };
+}
