@@ -3,7 +3,16 @@ import { readRequest } from '../../src/engine/models/recording.ts';
 import { readSteps } from '../../src/engine/trajectory/steps.ts';
 import { dockerMissing } from '../support/docker.ts';
 import { describeUnless } from '../support/needs.ts';
-import { bash, call, type Play, ranStudy, type StudyOptions, tasks, write } from '../support/study.ts';
+import {
+  type Asked,
+  bash,
+  call,
+  type Play,
+  ranStudy,
+  type StudyOptions,
+  tasks,
+  write,
+} from '../support/study.ts';
 
 async function solve(solver: Play, { spec, ...options }: StudyOptions = {}) {
   const ran = await ranStudy({ ...options, plays: { solver }, spec: { arms: ['base'], ...spec } });
@@ -143,4 +152,35 @@ test('a rollout stops at its time limit, in the middle of a command', async () =
   const { rollout, calls } = await solve([bash('sleep 600')], { spec: { limits: { seconds: 3 } } });
   expect(rollout).toMatchObject({ status: 'empty', ending: 'time-limit' });
   expect(calls[0].output).toMatch(/killed after/);
+});
+
+test.each([
+  ['one call', () => bash('echo same'), 7],
+  ['two calls in turn', ({ turn }: Asked) => bash(`echo ${turn % 2}`), 8],
+])('a rollout that repeats %s to no effect is warned, and then stopped', async (_, play, turns) => {
+  const { rollout, model } = await solve(play);
+  expect(rollout.ending).toBe('stuck');
+  expect(model.requests).toHaveLength(turns);
+  expect(model.requests.filter(({ last }) => last.includes('keep making the same call'))).toHaveLength(1);
+});
+
+test('a call that is repeated with new results is no loop', async () => {
+  const { rollout } = await solve(() => bash('echo x >> output/n; wc -l output/n'), {
+    spec: { limits: { turns: 9 } },
+  });
+  expect(rollout.ending).toBe('turn-limit');
+});
+
+test('a solver that would deliver nothing is reminded, once', async () => {
+  const heeding = await solve([
+    write('answer.txt', 'right'),
+    { text: 'Done.' },
+    bash('mv answer.txt output/'),
+  ]);
+  expect(heeding.model.requests[2].last).toContain('no file in output/');
+  expect(heeding.rollout.status).toBe('delivered');
+
+  const deaf = await solve([]);
+  expect(deaf.model.requests).toHaveLength(2);
+  expect(deaf.rollout).toMatchObject({ status: 'empty', ending: 'finished' });
 });

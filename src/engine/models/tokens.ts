@@ -5,7 +5,7 @@ import type { ChatRequest, Message } from './chat.ts';
 const MESSAGE_TOKENS = 6;
 
 /**
- * About how many tokens a text comes to, erring high. Servers have no tokenizer in common, so this goes by
+ * About how many tokens a text comes to. Servers have no tokenizer in common, so this goes by
  * the kinds of character: Gemma and others spend a whole token on each digit, which matters in tables.
  */
 export function tokensIn(text: string): number {

@@ -8,7 +8,7 @@ import { readTextTree } from '../../store/trees.ts';
 import type { Step } from '../../trajectory/step.pure.ts';
 import type { Observed, ObservedEntry } from '../observe.ts';
 import type { TaskRun } from '../task-run.ts';
-import { type Change, withEdits } from './edits.ts';
+import { type Change, type Edits, withEdits } from './edits.ts';
 import {
   briefSection,
   changeSections,
@@ -24,6 +24,8 @@ import type { Section } from './sections.ts';
 const INPUT_CHARACTERS = 600;
 const MOST_LESSONS = 8;
 
+type Answer = Omit<Edits, 'take' | 'remove'> & { observation: string; take?: string[]; remove?: string[] };
+
 interface Editing {
   instruction: string;
   original: Harness;
@@ -38,9 +40,6 @@ interface Editing {
 function listOf<T>(item: z.ZodType<T>, maxItems: number): z.ZodDefault<z.ZodArray<z.ZodType<T>>> {
   return z.array(item).meta({ maxItems }).default([]);
 }
-
-const oneOf = (names: string[]): ReturnType<typeof listOf<string>> =>
-  names.length ? listOf(z.enum(names), names.length) : listOf(z.string(), 0);
 
 const lessonTitle = ({ id }: Lesson): string => `Lesson ${id}`;
 
@@ -69,10 +68,12 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
     .filter(({ paths }) => !paths.some((path) => pinOver(pinned, path)))
     .map(({ root }) => root);
 
+  const takeable = [...changes.keys()];
+
+  // A choice among nothing is not put to the model, which would take the empty list for a pattern.
   const answer = z.object({
     observation: prose(600),
-    take: oneOf([...changes.keys()]),
-    remove: oneOf(removable),
+    ...(takeable.length > 0 && { take: listOf(z.enum(takeable), takeable.length) }),
     skills: listOf(
       z.object({
         name: prose(40),
@@ -83,13 +84,16 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
     ),
     rules: listOf(sentence(240), 3),
     scripts: listOf(z.object({ name: prose(40), purpose: prose(120), python: prose(1800) }), 1),
+    ...(removable.length > 0 && { remove: listOf(z.enum(removable), removable.length) }),
   });
 
+  const offer = (field: string, names: string[]): string =>
+    names.length ? `\n${prompts.render(`stage/one-shot/${field}`, { names: names.join(', ') })}` : '';
   const lessonSection = (lesson: Lesson): Section => ({
     title: lessonTitle(lesson),
     text: `When: ${lesson.cue}\nDo: ${lesson.lesson}\nIts harness: ${inventory(SURFACES[lesson.surface], tree(lesson.harness))}`,
   });
-  const shot: OneShot<z.infer<typeof answer>> = {
+  const shot: OneShot<Answer> = {
     evidence: [
       taskSection(run),
       briefSection(editing.brief),
@@ -106,18 +110,18 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
     ],
     question: prompts.render('stage/one-shot/edit', {
       domain: run.task.domain,
-      takeable: [...changes.keys()].join(', ') || 'none',
-      removable: removable.join(', ') || 'none',
+      take: offer('take', takeable),
+      remove: offer('remove', removable),
       pinned: pinned.length ? prompts.render('stage/pinned', { pinned: pinned.join(', ') }) : '',
     }),
     instruction: editing.instruction,
-    answer,
-    act({ observation, take, ...edits }) {
+    answer: answer as z.ZodType<Answer>,
+    act({ observation, take = [], remove = [], ...edits }) {
       const taken = [...new Set(take)];
       const harness = withEdits(
         surface,
         original,
-        { ...edits, take: taken.flatMap((id) => changes.get(id) ?? []) },
+        { ...edits, remove, take: taken.flatMap((id) => changes.get(id) ?? []) },
         pinned,
       );
       const notes = taken.length ? `${observation}\n\nTook the changes of ${taken.join(', ')}.` : observation;

@@ -97,7 +97,12 @@ async function ask(shot: OneShot, { correction, profile }: Setting, workplace: W
       delete jsonSchema.default;
     },
   });
-  const closing = [shot.question, shot.instruction, correction && clip(correction, CORRECTION_CHARACTERS)];
+  const closing = [
+    shot.question,
+    shot.instruction,
+    correction && clip(correction, CORRECTION_CHARACTERS),
+    prompts.render('stage/one-shot/answer'),
+  ];
 
   recorder.add({ kind: 'system', text: system });
   let overflow: unknown;

@@ -10,16 +10,16 @@ export interface Found {
   /** What was said before the first call. */
   content: string;
   calls: WrittenCall[];
-  /** A call was begun in a syntax that serves nothing else, and could not be read. */
+  /** A call was plainly begun, and could not be read. */
   garbled: boolean;
 }
 
-const TAG = String.raw`<\|tool_call>|<tool_call>|<start_function_call>|<function_call>|\[TOOL_REQUEST\]`;
+const TAG = String.raw`<\|tool_call>|<tool(?:_call)?>|<start_function_call>|<function_call>|\[TOOL_REQUEST\]`;
 /** Where a call may begin: at a tag, or on a line that opens with a fence, with JSON or with Gemma's `call:`. */
 const OPENING = new RegExp(String.raw`(${TAG})|^[ \t]*(?:(\`{3,})(\w*)|(?=[{[]|call:))`, 'gm');
 const OPENING_TAG = new RegExp(String.raw`\s*(?:${TAG})`, 'y');
 const CLOSING_TAG =
-  /\s*(?:<tool_call\|>|<\/tool_call>|<end_function_call>|<\/function_call>|\[END_TOOL_REQUEST\])/y;
+  /\s*(?:<tool_call\|>|<\/tool(?:_call)?>|<end_function_call>|<\/function_call>|\[END_TOOL_REQUEST\])/y;
 /** Control tokens that a server lets through. */
 const STRAY = /(?:\s*(?:<\|?(?:channel|turn|tool_response|end_of_turn|eos|im_end)\|?>))*/y;
 const LINE_END = new RegExp(String.raw`[ \t]*(?:\r?\n|$|(?=${TAG}|call:))`, 'y');
@@ -51,8 +51,9 @@ export function findWrittenCalls(text: string, tools: ReadonlySet<string>): Foun
     const usable = block?.value.every(({ name }) => tools.has(name));
     const endsLine = block && matchAt(LINE_END, text, block.end);
     if (block && usable && endsLine && !shown) blocks.push({ ...block, start, tagged });
-    else if (tagged && !shown && (block ? endsLine : startsLikeCall(text, inside)))
+    else if (!shown && (block ? tagged && endsLine : beginsCall(text, inside, tagged, tools))) {
       return { ...none, garbled: true };
+    }
     // What is inside a block or a fence is never a call of its own.
     at = block?.end ?? (fence ? endOfFence(text, inside, fence) : inside + 1);
   }
@@ -86,8 +87,11 @@ function isShown(text: string, from: number, start: number): boolean {
   return inCode || /^\s*>/.test(line) || introduces;
 }
 
-function startsLikeCall(text: string, at: number): boolean {
-  return matchAt(/\s*(?:[{[<]|call:|[\w.]+\(|$)/y, text, at) !== null;
+/** After a tag, anything that is not prose. Elsewhere, only what names a tool in the place for one. */
+function beginsCall(text: string, at: number, tagged: boolean, tools: ReadonlySet<string>): boolean {
+  if (tagged) return matchAt(/\s*(?:[{[<]|call:|[\w.]+\(|$)/y, text, at) !== null;
+  const named = matchAt(/\s*(?:call:([\w.-]+)|\{\s*"name"\s*:\s*"([\w.-]+)"\s*,\s*"arguments")/y, text, at);
+  return tools.has(named?.value[1] ?? named?.value[2] ?? '');
 }
 
 function endOfFence(text: string, from: number, fence: string): number {

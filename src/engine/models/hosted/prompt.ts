@@ -41,7 +41,8 @@ function partsOf(message: Message, index: number, all: readonly Message[]): Lang
       };
     }
     case 'assistant': {
-      const signed = message.carried as Signed | undefined;
+      // After a fork to another model, the earlier replies carry what another provider needed.
+      const signed = typeof message.carried === 'object' ? (message.carried as Signed) : undefined;
       const said = [
         ...(text.trim() ? [{ type: 'text' as const, text, providerOptions: signed?.text }] : []),
         ...message.calls.map(({ id, name, args }, place) => ({

@@ -25,7 +25,8 @@ export function hostedProvider(type: HostedType, endpoint: Endpoint, settings: S
           responseFormat: schema && { type: 'json', schema },
           maxOutputTokens: options.maxOutput ?? undefined,
           temperature: settings.temperature,
-          abortSignal: options.signal,
+          // On Node 20, fetch throws on a signal that has no limit on its listeners, as a study's has none.
+          abortSignal: AbortSignal.any([options.signal]),
         });
         return await readReply(server, stream, options);
       } catch (error) {

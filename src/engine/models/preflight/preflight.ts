@@ -23,7 +23,7 @@ export async function preflight(
   options: PreflightOptions,
 ): Promise<Profile> {
   const { signal } = options;
-  const probes = new Probes(provider, model, signal);
+  const probes = new Probes(provider, model, signal, !isLocal(settings));
   const inspect = (): Promise<Facts> =>
     provider.inspect(model, AbortSignal.any([signal, AbortSignal.timeout(INSPECTION_MS)]));
 

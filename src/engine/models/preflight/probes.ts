@@ -26,6 +26,8 @@ export class Probes {
     private readonly provider: Provider,
     private readonly model: string,
     private readonly signal: AbortSignal,
+    /** A hosted model may think unseen, and is quick enough to be given room for that. */
+    private readonly hosted: boolean,
   ) {}
 
   /** A system message and some hundreds of tokens to read. It also loads the model. */
@@ -105,7 +107,7 @@ export class Probes {
   #ask(
     request: ChatRequest,
     profile: Profile,
-    maxOutput = profile.reasoning ? THINKING_REPLY_TOKENS : SHORT_REPLY_TOKENS,
+    maxOutput = profile.reasoning || this.hosted ? THINKING_REPLY_TOKENS : SHORT_REPLY_TOKENS,
   ): Promise<{ reply: Reply; prefillMs: number; generationMs: number }> {
     const { signal } = this;
     const attempt = async (): Promise<{ reply: Reply; prefillMs: number; generationMs: number }> => {
