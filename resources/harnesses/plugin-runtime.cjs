@@ -20,9 +20,9 @@ async function load({ code, directory }) {
   const plugin = { exports: {} };
   await new AsyncFunction('exports', 'module', 'require', code)(plugin.exports, plugin, importModule);
   const context = { directory, worktree: directory, $: shell };
-  for (const create of new Set(Object.values(plugin.exports))) {
-    if (typeof create === 'function') registered.push((await create(context)) ?? {});
-  }
+  const [constant] = Object.keys(plugin.exports).filter((name) => typeof plugin.exports[name] !== 'function');
+  if (constant) throw new Error(`it exports "${constant}", and OpenCode skips a file that exports anything but functions`);
+  for (const create of new Set(Object.values(plugin.exports))) registered.push((await create(context)) ?? {});
   const hooks = registered.flatMap((each) => Object.keys(each).filter((key) => typeof each[key] === 'function'));
   return { hooks };
 }
@@ -68,10 +68,9 @@ function shell(strings, ...values) {
 
   async function run() {
     const { exitCode, stdout, stderr } = execute(command);
-    if (exitCode !== 0 && throws) {
-      throw Object.assign(new Error(`Failed with exit code ${exitCode}: ${stderr}`), { exitCode, stdout, stderr });
-    }
-    return { exitCode, stdout, stderr, text: () => stdout, json: () => JSON.parse(stdout) };
+    const ended = { exitCode, stdout: bufferLike(stdout), stderr: bufferLike(stderr) };
+    if (exitCode !== 0 && throws) throw Object.assign(new Error(`Failed with exit code ${exitCode}`), ended);
+    return { ...ended, text: () => stdout, json: () => JSON.parse(stdout) };
   }
 
   const result = () => (started ??= run());
@@ -91,6 +90,11 @@ function shell(strings, ...values) {
     catch: (reject) => result().catch(reject),
   };
   return pending;
+}
+
+/** Bun gives buffers, which lack most methods of text. Not every sandbox has `Buffer`. */
+function bufferLike(text) {
+  return { length: text.length, includes: (part) => text.includes(part), toString: () => text };
 }
 
 function execute(command) {

@@ -88,6 +88,7 @@ function sandboxedTests(type: 'embedded' | 'docker') {
       for (const id of ['1', '2']) {
         expect(await plugins.after('read', id, { path: "it's.txt" }, 'ok')).toEqual({
           output: 'ok hello3',
+          threw: false,
           fired: ['plugin/a.ts'],
         });
       }
@@ -103,7 +104,8 @@ function sandboxedTests(type: 'embedded' | 'docker') {
       const plugins = await loadPlugins(tree({ 'plugin/a.ts': after(body) }), await openSandbox(), 5000);
       for (const tool of ['throw', 'spoil', 'hang']) {
         expect(await plugins.after(tool, '1', {}, 'result')).toEqual({
-          output: expect.stringMatching(/^result\n\n\[plugin\/a\.ts failed: .+\]$/),
+          output: tool === 'throw' ? 'Oops.' : expect.stringMatching(/^\[plugin\/a\.ts failed: .+\]$/),
+          threw: true,
           fired: ['plugin/a.ts'],
         });
       }
@@ -115,6 +117,12 @@ function sandboxedTests(type: 'embedded' | 'docker') {
       const loading = loadPlugins(broken, await openSandbox());
       await expect(loading).rejects.toThrow(PluginError);
       await expect(loading).rejects.toThrow(/plugin\/a\.ts.*No config\./);
+    });
+
+    test('that throw on the system prompt end the run', async () => {
+      const source = plugin('experimental.chat.system.transform', 'throw new Error("No prompt.");');
+      const plugins = await loadPlugins(tree({ 'plugin/a.ts': source }), await openSandbox());
+      await expect(plugins.system('Base.')).rejects.toThrow(/plugin\/a\.ts.*No prompt\./);
     });
 
     test('start no worker when there are none', async () => {
@@ -149,14 +157,14 @@ function sandboxedTests(type: 'embedded' | 'docker') {
         'plugin/a.ts': '\nexport const = 1;',
         'plugin/b.ts': `import lodash from 'lodash';\n${before('lodash();')}`,
         'plugin/c.ts': plugin('tool.before', ''),
-        'plugin/d.ts': 'export const hooks = {};',
+        'plugin/d.ts': `export const LIMIT = 3;\n${before('')}`,
         'plugin/e.ts': before(''),
       });
       expect((await proveLoads(opencode, harness, await openSandbox())).map(formatProblem)).toEqual([
         expect.stringMatching(/^plugin\/a\.ts:2: .*not valid TypeScript/),
         expect.stringMatching(/^plugin\/b\.ts:1: .*"lodash" cannot be imported/),
         expect.stringMatching(/^plugin\/c\.ts:1: .*only tool\.before/),
-        expect.stringMatching(/^plugin\/d\.ts:1: .*no hook/),
+        expect.stringMatching(/^plugin\/d\.ts:1: .*exports "LIMIT"/),
       ]);
     });
 

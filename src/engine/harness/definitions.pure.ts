@@ -14,6 +14,9 @@ export interface Definition {
   scripts: string[];
 }
 
+/** A subagent of such a name would take the place of one that OpenCode needs. */
+const OPENCODE_AGENTS = ['build', 'compaction', 'summary', 'title'];
+
 const FILE_NAMES = { skill: 'SKILL.md', subagent: 'AGENT.md' };
 
 export function definitionsOf(surface: Surface, harness: Harness, kind: 'skill' | 'subagent'): Definition[] {
@@ -46,7 +49,7 @@ export function skillProblems(surface: Surface, skill: Definition): Problem[] {
 }
 
 export function subagentProblems(surface: Surface, subagent: Definition): Problem[] {
-  const { path, frontmatter } = subagent;
+  const { name, path, frontmatter } = subagent;
   if (frontmatter.fault) return [unreadable(subagent, frontmatter.fault, 'mode: subagent')];
 
   const problems = descriptionProblems(subagent, 'what to hand to the subagent');
@@ -59,6 +62,10 @@ export function subagentProblems(surface: Surface, subagent: Definition): Proble
       message: 'The frontmatter must mark this as a subagent. Write the line: mode: subagent',
       fix: setField(subagent, 'mode', 'subagent'),
     });
+  }
+  if (surface.name === 'opencode' && OPENCODE_AGENTS.includes(name)) {
+    const message = `OpenCode keeps the name "${name}" for an agent of its own. Rename the folder.`;
+    problems.push({ path, line: 1, rule: 'subagent', message });
   }
   if (!frontmatter.body) {
     const message = "The subagent has no instructions. Write them below the frontmatter's closing --- line.";

@@ -56,6 +56,12 @@ export function subagentsOf(harness: Harness, surface: Surface = BUILTIN): Subag
   }));
 }
 
+export function pluginsOf(harness: Harness): string[] {
+  return componentsOf(BUILTIN, harness)
+    .filter(({ kind }) => kind === 'plugin')
+    .map(({ root }) => root);
+}
+
 /** The scripts to tell the agent of. One whose name starts with `_` is a module for the others. */
 export function scriptsOf(harness: Harness): Script[] {
   return componentsOf(BUILTIN, harness)

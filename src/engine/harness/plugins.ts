@@ -1,15 +1,19 @@
+import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Harness } from './harness.pure.ts';
-import { startPlugin, type HookName, type PluginWorker } from './plugin-worker.ts';
-import { componentsOf, SURFACES } from './surface.pure.ts';
+import { pluginsOf } from './install.ts';
+import { type HookName, PluginError, startPlugin } from './plugin-worker.ts';
 
-export { PluginError } from './plugin-worker.ts';
+export { PluginError };
 
 export type ToolArgs = Record<string, unknown>;
 
-/** In each result, `fired` holds the paths of the plugins that changed, blocked or failed on something. */
+/**
+ * The hooks, run as OpenCode runs them: in order, until one throws. In each result, `fired` holds the paths
+ * of the plugins that changed something or threw. A call's id is its place, `AGENT/TURN.INDEX`.
+ */
 export interface Plugins {
   /** `blocked` is the text to give the model in place of running the tool. */
   before(
@@ -17,19 +21,18 @@ export interface Plugins {
     callId: string,
     args: ToolArgs,
   ): Promise<{ args: ToolArgs; blocked: string | null; fired: string[] }>;
+  /** If a hook throws, its message is the output. */
   after(
     tool: string,
     callId: string,
     args: ToolArgs,
     output: string,
-  ): Promise<{ output: string; fired: string[] }>;
-  system(text: string): Promise<{ text: string; fired: string[] }>;
+  ): Promise<{ output: string; threw: boolean; fired: string[] }>;
+  /** Throws `PluginError` if a hook does. */
+  system(text: string, agent?: string): Promise<{ text: string; fired: string[] }>;
 }
 
 const HOOK_TIMEOUT_MS = 30_000;
-
-/** OpenCode gives every hook a session id, and plugins key their state by it. A rollout is one session. */
-const sessionID = 'rollout';
 
 const Before = z.object({ args: z.record(z.string(), z.unknown()) });
 const After = z.object({ output: z.string() });
@@ -42,75 +45,58 @@ export async function loadPlugins(
   timeoutMs = HOOK_TIMEOUT_MS,
 ): Promise<Plugins> {
   const plugins = await Promise.all(
-    componentsOf(SURFACES.opencode, harness)
-      .filter(({ kind }) => kind === 'plugin')
-      .map(({ root }) => startPlugin(root, harness.get(root) ?? '', sandbox, timeoutMs)),
+    pluginsOf(harness).map((path) => startPlugin(path, harness.get(path) ?? '', sandbox, timeoutMs)),
   );
-  const having = (hook: HookName): PluginWorker[] => plugins.filter(({ hooks }) => hooks.includes(hook));
 
-  /** Passes a value through each plugin in turn. A plugin's failure is added to the value as text. */
+  /** `stop` is what ended the chain: a hook's exception, or word that it hung or died. */
   async function pipe<T>(
     hook: HookName,
     input: object,
     value: T,
     shape: z.ZodType<T>,
-    withNote: (value: T, note: string) => T,
-  ): Promise<{ value: T; fired: string[] }> {
+  ): Promise<{ value: T; fired: string[]; stop?: { path: string; why: string } }> {
     const fired: string[] = [];
-    for (const plugin of having(hook)) {
+    for (const plugin of plugins.filter(({ hooks }) => hooks.includes(hook))) {
+      const { path } = plugin;
       const result = await plugin.call(hook, input, value, shape);
-      const next = 'output' in result ? result.output : withNote(value, failure(plugin, result));
-      if (!isDeepStrictEqual(next, value)) fired.push(plugin.path);
-      value = next;
+      if (!('output' in result)) {
+        const why = 'threw' in result ? result.threw : `[${path} failed: ${result.failed}]`;
+        return { value, fired: [...fired, path], stop: { path, why } };
+      }
+      if (!isDeepStrictEqual(result.output, value)) fired.push(path);
+      value = result.output;
     }
     return { value, fired };
   }
 
   return {
-    async before(tool, callID, args) {
-      const fired: string[] = [];
-      for (const plugin of having('tool.execute.before')) {
-        const result = await plugin.call(
-          'tool.execute.before',
-          { tool, sessionID, callID },
-          { args },
-          Before,
-        );
-        if (!('output' in result)) {
-          // A guard that broke has not let the call through.
-          const blocked = 'threw' in result ? result.threw : failure(plugin, result);
-          return { args, blocked, fired: [...fired, plugin.path] };
-        }
-        if (!isDeepStrictEqual(result.output.args, args)) fired.push(plugin.path);
-        args = result.output.args;
-      }
-      return { args, blocked: null, fired };
+    async before(tool, callId, args) {
+      const { value, fired, stop } = await pipe(
+        'tool.execute.before',
+        inputOf(tool, callId),
+        { args },
+        Before,
+      );
+      return { args: value.args, blocked: stop?.why ?? null, fired };
     },
 
-    async after(tool, callID, args, output) {
-      const { value, fired } = await pipe(
-        'tool.execute.after',
-        { tool, sessionID, callID, args },
-        { output },
-        After,
-        (last, note) => ({ output: `${last.output}\n\n${note}` }),
-      );
-      return { output: value.output, fired };
+    async after(tool, callId, args, output) {
+      const input = { ...inputOf(tool, callId), args };
+      const { value, fired, stop } = await pipe('tool.execute.after', input, { output }, After);
+      return { output: stop?.why ?? value.output, threw: stop !== undefined, fired };
     },
 
-    async system(text) {
-      const { value, fired } = await pipe(
-        'experimental.chat.system.transform',
-        { sessionID },
-        { system: [text] },
-        System,
-        (last, note) => ({ system: [...last.system, note] }),
-      );
+    async system(text, sessionID = 'main') {
+      const hook = 'experimental.chat.system.transform';
+      const { value, fired, stop } = await pipe(hook, { sessionID }, { system: [text] }, System);
+      if (stop)
+        throw new PluginError(stop.path, 1, `Its ${hook} hook threw, which ends the run: ${stop.why}`);
       return { text: value.system.join('\n\n'), fired };
     },
   };
 }
 
-function failure({ path }: PluginWorker, result: { threw: string } | { failed: string }): string {
-  return `[${path} failed: ${'threw' in result ? result.threw : result.failed}]`;
+/** Plugins key their state by session, and each subagent has its own. */
+function inputOf(tool: string, callID: string): object {
+  return { tool, callID, sessionID: posix.dirname(callID) };
 }

@@ -5,8 +5,8 @@ import { stringify as yaml } from 'yaml';
 import { type Files, textFiles } from '../files.ts';
 import { resourcePath } from '../paths.ts';
 import type { Harness } from './harness.pure.ts';
-import { scriptsOf, subagentsOf, workspaceFiles } from './install.ts';
-import { componentsOf, HOOKS_PATH, type Surface, SURFACES, visibleText } from './surface.pure.ts';
+import { pluginsOf, scriptsOf, subagentsOf, workspaceFiles } from './install.ts';
+import { HOOKS_PATH, type Surface, SURFACES, visibleText } from './surface.pure.ts';
 
 export const INSTRUCTIONS_PATH = 'AGENTS.md';
 
@@ -29,12 +29,6 @@ export function installedPlugin(path: string): string {
   return `.opencode/hooks/${posix.basename(path)}`;
 }
 
-export function pluginsOf(harness: Harness): string[] {
-  return componentsOf(SURFACES.opencode, harness)
-    .filter(({ kind }) => kind === 'plugin')
-    .map(({ root }) => root);
-}
-
 /** Neither program tells the model of a script by itself. */
 function instructions(surface: Surface, harness: Harness): string {
   const scripts = scriptsOf(harness).map(({ path, summary }) => `- ${path}${summary && `: ${summary}`}`);
@@ -47,7 +41,7 @@ function instructions(surface: Surface, harness: Harness): string {
 function opencodeFiles(harness: Harness): Texts {
   const plugins: Texts = pluginsOf(harness).map((path) => [installedPlugin(path), harness.get(path) ?? '']);
   if (plugins.length) {
-    const name = 'argument-names.js';
+    const name = 'compatibility.js';
     plugins.unshift([installedPlugin(name), readFileSync(resourcePath('harnesses', name), 'utf8')]);
   }
   const config = {
