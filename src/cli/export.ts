@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { InputError } from '../engine/errors.ts';
-import { type Export, EXPORTERS, type ExportFormat, writeExport } from '../engine/study/export/export.ts';
+import { EXPORTERS, type ExportFormat, writeExport } from '../engine/study/export/export.ts';
 import { withStore } from './store.ts';
 import { type GlobalOptions, plain, print } from './terminal/output.ts';
 
@@ -12,7 +12,7 @@ interface Options extends GlobalOptions {
 export function run(options: Options, id: string): Promise<void> {
   const { format, output } = options;
   return withStore(options, async (store) => {
-    const content = await Promise.resolve<Export>(EXPORTERS[format](store, id));
+    const content = EXPORTERS[format](store, id);
     if (output !== undefined) {
       await writeExport(output, content);
       print(options, { format, path: resolve(output) }, () => [plain(`Wrote ${output}.`)]);

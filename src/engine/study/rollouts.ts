@@ -1,6 +1,7 @@
 import { InputError } from '../errors.ts';
 import type { AttemptOutcome } from '../jobs/attempts.ts';
 import type { JobKind } from '../jobs/graph.pure.ts';
+import type { RolloutResult } from '../method/rollout.ts';
 import { collectGarbage } from '../store/garbage.ts';
 import { resolveId } from '../store/ids.ts';
 import { isLocked } from '../store/lock.ts';
@@ -26,7 +27,7 @@ export interface Origin {
 export interface RolloutHeader extends Origin {
   /** What to put in a link: the job's id for its latest attempt, and else the trajectory's. */
   id: string;
-  /** The format of an import. */
+  /** The format that it, or its study, was imported from. */
   format: string | null;
   executor: string;
   model: string | null;
@@ -36,7 +37,7 @@ export interface RolloutHeader extends Origin {
   harness: string | null;
   deliverables: string | null;
   /** A rollout ends `delivered`, `empty` or `failed`, and a stage `done`. */
-  status: 'running' | 'delivered' | 'empty' | 'failed' | 'imported' | AttemptOutcome;
+  status: 'running' | RolloutResult['status'] | 'imported' | AttemptOutcome;
   running: boolean;
   score: number | null;
   /** The trajectories of all its job's attempts, oldest first. */
@@ -109,9 +110,9 @@ function headerOf(store: Store, trajectory: string): RolloutHeader {
   const origin = originOf(store, trajectory);
   const { job, study } = origin;
   const { outcome, result, ...row } = store.one<Row>(
-    `SELECT i.format, t.executor, t.model, t.scripted, t.created_at AS createdAt, j.harness,
+    `SELECT coalesce(i.format, s.manifest ->> '$.origin.format') AS format, t.executor, t.model, t.scripted, t.created_at AS createdAt, j.harness,
        j.output AS deliverables, g.score, a.outcome, j.result ->> 'status' AS result
-     FROM ${JOINED} LEFT JOIN grades g ON g.job = j.id WHERE t.id = ?`,
+     FROM ${JOINED} LEFT JOIN grades g ON g.job = j.id LEFT JOIN studies s ON s.id = j.study WHERE t.id = ?`,
     trajectory,
   );
   const attempts = job ? attemptsOf(store, job) : [trajectory];

@@ -2,27 +2,42 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { InputError, messageOf } from '../../errors.ts';
-import type { Files } from '../../files.ts';
+import { type Files, textOf } from '../../files.ts';
 import { listFolder, writeFolder } from '../../folder.ts';
+import { guessSurface } from '../../harness/folder.ts';
+import { projectFiles } from '../../harness/project.ts';
+import { exportLibraries } from '../../library/export.ts';
 import type { Store } from '../../store/store.ts';
 import { readTree } from '../../store/trees.ts';
 import { findRollout } from '../rollouts.ts';
 import { exportAtif } from './atif.ts';
 
-/** Text, which may also go to stdout; the bytes of one file; or the files of a folder. */
-export type Export = string | Uint8Array | Files;
+/** The text of one file, which may also go to stdout; the files of a folder; or what writes itself to a path. */
+export type Export = string | Files | ((path: string) => Promise<unknown>);
 
 /** Each is given an id as it was typed. */
 export const EXPORTERS = {
   atif: (store, id) => exportAtif(store, findRollout(store, id)),
   harness: exportHarness,
-} satisfies Record<string, (store: Store, id: string) => Export | Promise<Export>>;
+  project(store, id) {
+    const files = exportHarness(store, id);
+    return projectFiles(
+      guessSurface(files),
+      new Map(Array.from(files, ([path, { bytes }]) => [path, textOf(bytes)])),
+    );
+  },
+  library: (store, id) => (dir) => exportLibraries(store, id, dir),
+} satisfies Record<string, (store: Store, id: string) => Export>;
 
 export type ExportFormat = keyof typeof EXPORTERS;
 
-/** Nothing is overwritten: a file must be new, and a folder new or empty. */
+/** A file must be new, and a folder new or empty, so that nothing is lost. */
 export async function writeExport(path: string, content: Export): Promise<void> {
-  if (typeof content !== 'string' && !(content instanceof Uint8Array)) {
+  if (typeof content === 'function') {
+    await content(path);
+    return;
+  }
+  if (typeof content !== 'string') {
     if (existsSync(path) && listFolder(path).length) {
       throw new InputError(`${path} is not empty. Name a new or empty folder.`);
     }

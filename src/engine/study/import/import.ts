@@ -2,15 +2,23 @@ import { realpathSync } from 'node:fs';
 import { InputError } from '../../errors.ts';
 import type { Files } from '../../files.ts';
 import { unreadable } from '../../folder.ts';
+import { findLibraries, importLibraries } from '../../library/import.ts';
 import type { Store } from '../../store/store.ts';
 import { counted } from '../../text.pure.ts';
 import type { Imported, Importer } from './importer.ts';
+import { referenceImporter } from './reference/importer.ts';
 import { importTrajectories, trajectoryImporter } from './trajectories.ts';
 
 const MOST_WARNINGS = 200;
 
+const libraryImporter: Importer = {
+  reads: 'library folders',
+  recognises: (path) => findLibraries(path).length > 0,
+  run: importLibraries,
+};
+
 /** The first that recognises a path reads it. The last takes any. */
-const IMPORTERS: Importer[] = [trajectoryImporter];
+const IMPORTERS: Importer[] = [referenceImporter, libraryImporter, trajectoryImporter];
 
 export async function importPath(store: Store, typed: string): Promise<Imported> {
   let path: string;
