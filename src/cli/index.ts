@@ -101,8 +101,12 @@ program
   .action(action(() => import('./import.ts')));
 program
   .command('export <id>')
-  .description("write a rollout's trajectory, or the harness that it ran under")
-  .addOption(new Option('--format <name>', 'what to write').choices(['atif', 'harness']).default('atif'))
+  .description("write a rollout's trajectory or harness, or a study's library")
+  .addOption(
+    new Option('--format <name>', 'what to write')
+      .choices(['atif', 'harness', 'project', 'library'])
+      .default('atif'),
+  )
   .option('-o, --output <path>', 'a new file, or a new or empty folder (default for ATIF: stdout)')
   .action(action(() => import('./export.ts')));
 

@@ -14,6 +14,11 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+/** Null if any of them is. */
+export function sumIfKnown(values: readonly (number | null)[]): number | null {
+  return values.every((value) => value !== null) ? sum(values) : null;
+}
+
 /** Null if there are no values. */
 export function mean(values: readonly number[]): number | null {
   return values.length ? sum(values) / values.length : null;

@@ -21,7 +21,8 @@ export function formatUsd(usd: number | null): string {
   return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }
 
-export function formatSeconds(seconds: number): string {
+export function formatSeconds(seconds: number | null): string {
+  if (seconds === null) return UNKNOWN;
   if (seconds < 10) return `${seconds.toFixed(1)} s`;
   if (seconds < 120) return `${Math.round(seconds)} s`;
   const minutes = Math.round(seconds / 60);

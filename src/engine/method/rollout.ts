@@ -7,9 +7,9 @@ import { attempt, jobOf } from './attempt.ts';
 import type { TaskRun } from './task-run.ts';
 
 export interface RolloutResult {
-  /** Whatever lies in `output/` is delivered, however the run ended. */
-  status: 'delivered' | 'empty' | 'failed';
-  ending: Ending['how'];
+  /** Whatever lies in `output/` is delivered, however the run ended. Only an import can be `unknown`. */
+  status: 'delivered' | 'empty' | 'failed' | 'unknown';
+  ending: Ending['how'] | 'unknown';
   /** What went wrong, unless it finished. */
   error: string | null;
   trajectory: string;

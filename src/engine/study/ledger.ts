@@ -15,6 +15,9 @@ interface Results {
   reflect: ReflectionResult;
 }
 
+/** What an imported job cost. It has no calls to add up, so its result holds this as `stated`. */
+export type Stated = Pick<Entry, 'tokens' | 'usd' | 'ms'>;
+
 /** One job, with what it came to and what it cost over all its attempts. */
 export type Entry<Kind extends JobKind = JobKind> = {
   [K in Kind]: Spent & {
@@ -28,7 +31,7 @@ export type Entry<Kind extends JobKind = JobKind> = {
     harness: string | null;
     output: string | null;
     attempts: number;
-    ms: number;
+    ms: number | null;
     /** When its open attempt began, if it has one. */
     runningSince: number | null;
     score: number | null;
@@ -55,9 +58,11 @@ export function ledgerOf(store: Store, study: string, run?: number): Map<number,
      GROUP BY r.id, rj.job`,
     { study, run: run ?? null },
   );
-  const entries = rows.map(
-    (row) => ({ ...row, result: JSON.parse(row.result ?? 'null') as unknown }) as Entry,
-  );
+  const entries = rows.map((row) => {
+    if (row.result === null) return row as Entry;
+    const { stated, ...result } = JSON.parse(row.result) as { stated?: Stated };
+    return { ...row, ...stated, result } as Entry;
+  });
   return groupBy(entries, (entry) => entry.run);
 }
 

@@ -36,6 +36,11 @@ export interface Manifest extends Setup {
   fingerprint: string;
 }
 
+/** Another program ran it, so what its manifest says of how to run it means nothing. */
+export function isImported({ origin }: Setup): boolean {
+  return origin?.kind === 'import';
+}
+
 export function sandboxSlots({ spec }: Setup): number {
   // Agents mostly wait for a model, so even a small machine can hold a few.
   return spec.sandbox.concurrency ?? Math.min(16, Math.max(4, availableParallelism()));

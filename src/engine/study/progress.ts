@@ -5,7 +5,7 @@ import type { Activity, ModelActivity } from '../models/activity.pure.ts';
 import { modelActivityOf } from '../models/activity.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf } from './ledger.ts';
-import { armNamed, jobSlots } from './manifest.ts';
+import { armNamed, isImported, jobSlots } from './manifest.ts';
 import { type Spent, totalSpent } from './spend.ts';
 import type { Study } from './studies.ts';
 import { chainsOf, taskRunsOf } from './task-runs.ts';
@@ -84,13 +84,13 @@ export function progressOf(store: Store, { id, manifest, status }: Study): Progr
     stages: count(({ kind }) => kind !== 'rollout'),
     running: [...running.values()],
     models,
-    secondsLeft: finished.length ? msLeft / 1000 : null,
+    secondsLeft: finished.length && !isImported(manifest) ? msLeft / 1000 : null,
   };
 }
 
 /** The mean time of finished jobs of the same kind, or of any kind until there is one. */
 function usualDurations(finished: readonly Entry[]): (job: JobName) => number {
-  const meanOf = (entries: readonly Entry[]): number => mean(entries.map(({ ms }) => ms)) ?? 0;
+  const meanOf = (entries: readonly Entry[]): number => mean(entries.flatMap(({ ms }) => ms ?? [])) ?? 0;
   const byKind = new Map(
     Array.from(
       groupBy(finished, ({ kind }) => kind),

@@ -1,8 +1,9 @@
-import { sum } from '../collections.pure.ts';
+import { sum, sumIfKnown } from '../collections.pure.ts';
 import type { Store } from '../store/store.ts';
 
 export interface Spent {
-  tokens: number;
+  /** Null if an import does not say. */
+  tokens: number | null;
   /** Null if a price is unknown. */
   usd: number | null;
   /** Calls whose server gave no token counts, so that theirs are estimates. */
@@ -15,15 +16,14 @@ export const SPENT = `coalesce(sum(c.input_tokens + c.output_tokens), 0) AS toke
   coalesce(sum(c.estimated), 0) AS estimated`;
 
 /** All that a study has paid for, attempts that were interrupted or rejected included. */
-export function spendOf(store: Store, study: string): Spent {
+export function spendOf(store: Store, study: string): Spent & { tokens: number } {
   return store.one(`SELECT ${SPENT} FROM jobs j JOIN calls c ON c.job = j.id WHERE j.study = ?`, study);
 }
 
 export function totalSpent(parts: readonly Spent[]): Spent {
-  const priced = parts.flatMap(({ usd }) => usd ?? []);
   return {
-    tokens: sum(parts.map(({ tokens }) => tokens)),
-    usd: priced.length === parts.length ? sum(priced) : null,
+    tokens: sumIfKnown(parts.map(({ tokens }) => tokens)),
+    usd: sumIfKnown(parts.map(({ usd }) => usd)),
     estimated: sum(parts.map(({ estimated }) => estimated)),
   };
 }

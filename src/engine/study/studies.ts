@@ -1,7 +1,8 @@
+import { InputError } from '../errors.ts';
 import { resolveId } from '../store/ids.ts';
 import { isLocked } from '../store/lock.ts';
 import type { Store } from '../store/store.ts';
-import type { Manifest } from './manifest.ts';
+import { isImported, type Manifest } from './manifest.ts';
 
 export type StudyStatus = 'running' | 'done' | 'partial' | 'interrupted' | 'cancelled' | 'budget-exhausted';
 
@@ -50,6 +51,14 @@ function studyFrom(store: Store, row: StudyRow): Study {
   const latest = store.get<StudyRow>(`${SELECT} WHERE id = ?`, row.id);
   if (latest && latest.status !== 'running') return studyFrom(store, latest);
   return { ...study, status: 'interrupted', reason: 'The process that ran it ended without warning.' };
+}
+
+export function refuseImported({ id, manifest }: Pick<Study, 'id' | 'manifest'>, done: string): void {
+  if (!isImported(manifest)) return;
+  throw new InputError(
+    `Study ${id} was imported from the reference release, so it is read-only and cannot be ${done}. ` +
+      'To run its tasks here, write a study file for them; `tackroom init` gives you one.',
+  );
 }
 
 export function setStatus(store: Store, id: string, status: StudyStatus, reason: string | null = null): void {

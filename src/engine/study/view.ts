@@ -8,7 +8,7 @@ import type { RolloutResult } from '../method/rollout.ts';
 import type { SelectionResult } from '../method/select.ts';
 import type { Store } from '../store/store.ts';
 import { type Entry, ledgerOf, ofKind } from './ledger.ts';
-import { armNamed, type Manifest } from './manifest.ts';
+import { armNamed, isImported, type Manifest } from './manifest.ts';
 import { type Spent, totalSpent } from './spend.ts';
 import type { Study, StudyStatus } from './studies.ts';
 import { type Decision, decisionsOf, type TaskRunRow, taskRunsOf } from './task-runs.ts';
@@ -24,6 +24,8 @@ export interface StudySummary {
   solver: string;
   sandbox: string;
   egress: Manifest['egress'];
+  /** It is read-only. */
+  imported: boolean;
   arms: Arm[];
   createdAt: string;
   endedAt: string | null;
@@ -32,7 +34,7 @@ export interface StudySummary {
 export interface JobView extends Spent {
   id: string;
   label: string;
-  seconds: number;
+  seconds: number | null;
   attempts: number;
 }
 
@@ -82,8 +84,9 @@ export function summaryOf({ id, name, status, reason, manifest, createdAt, ended
     reason,
     scripted: manifest.scripted,
     solver: manifest.models.solver,
-    sandbox: manifest.sandbox.type,
+    sandbox: isImported(manifest) ? 'unknown' : manifest.sandbox.type,
     egress: manifest.egress,
+    imported: isImported(manifest),
     arms: manifest.arms,
     createdAt: new Date(createdAt).toISOString(),
     endedAt: endedAt === null ? null : new Date(endedAt).toISOString(),
@@ -99,6 +102,7 @@ export function viewOf(store: Store, study: Study): StudyView {
     const entries = (ledger.get(row.id) ?? []).sort((a, b) => place(a) - place(b));
     return {
       ...taskView(row, entries, lessons, study.status === 'running'),
+      ...(isImported(study.manifest) && !entries.length && { tokens: null, usd: null }),
       decisions: decisionsOf(store, row.id),
     };
   };
@@ -165,7 +169,7 @@ function taskView(
 }
 
 function jobView({ id, label, tokens, usd, estimated, ms, attempts }: Entry): JobView {
-  return { id, label, tokens, usd, estimated, seconds: ms / 1000, attempts };
+  return { id, label, tokens, usd, estimated, seconds: ms === null ? null : ms / 1000, attempts };
 }
 
 /** Whether a study ran to its end with every result graded that could be. */

@@ -7,8 +7,12 @@ import type { Task } from '../../tasks/task.ts';
 import type { Study } from '../studies.ts';
 import { pinnedTask } from '../task-runs.ts';
 
-/** Where a study takes recorded replies from: all of another study's, or a rollout's up to one of its steps. */
+/**
+ * Where a study takes recorded replies from: all of another study's, or a rollout's up to one of its steps.
+ * An import ran elsewhere, and has none.
+ */
 export type Origin =
+  | { kind: 'import'; format: 'reference' }
   | { kind: 'rerun'; study: string }
   | { kind: 'fork'; job: string; trajectory: string; step: number; beforeCall: number };
 

@@ -8,7 +8,7 @@ import { createStudy } from '../create.ts';
 import { type Entry, ledgerOf } from '../ledger.ts';
 import { armNamed } from '../manifest.ts';
 import type { OwnedStudy } from '../ownership.ts';
-import type { Study } from '../studies.ts';
+import { refuseImported, type Study } from '../studies.ts';
 import { taskRunsOf } from '../task-runs.ts';
 import { driftBetween } from './drift.ts';
 import { storedTask } from './origin.ts';
@@ -19,6 +19,7 @@ export async function createRerun(
   source: Study,
   onNotice: (line: string) => void,
 ): Promise<OwnedStudy> {
+  refuseImported(source, 'run again');
   if (source.status !== 'done' && source.status !== 'partial') {
     throw new InputError(`Study ${source.id} is ${source.status}, so its record has gaps. Finish it first.`);
   }

@@ -1,4 +1,4 @@
-import { groupBy, mean, sum } from '../../collections.pure.ts';
+import { groupBy, mean, sum, sumIfKnown } from '../../collections.pure.ts';
 import type { Arm } from '../../method/arm.ts';
 import { type Spent, totalSpent } from '../spend.ts';
 import type { TaskView } from '../view.ts';
@@ -38,7 +38,7 @@ export interface ArmReport extends Spent {
   toolErrorRate: number | null;
   roles: Record<'solver' | 'improver' | 'selector' | 'reflector', Pick<Spent, 'tokens' | 'usd'>>;
   /** The time of all its jobs, added up. */
-  seconds: number;
+  seconds: number | null;
   usdPerAccepted: number | null;
   stages: { edited: number; kept: number; fellBack: number };
   /** Tasks that had to settle for a stand-in, since no final delivered or selection failed. */
@@ -108,11 +108,11 @@ export function armReport(
 }
 
 function effortOf(adopted: readonly Outcome[]): Pick<ArmReport, 'turns' | 'toolCalls' | 'toolErrorRate'> {
-  const calls = adopted.map(({ toolCalls }) => toolCalls);
+  const calls = adopted.flatMap(({ toolCalls }) => toolCalls ?? []);
   return {
-    turns: mean(adopted.map(({ turns }) => turns)),
+    turns: mean(adopted.flatMap(({ turns }) => turns ?? [])),
     toolCalls: mean(calls),
-    toolErrorRate: sum(calls) ? sum(adopted.map(({ toolErrors }) => toolErrors)) / sum(calls) : null,
+    toolErrorRate: sum(calls) ? sum(adopted.map(({ toolErrors }) => toolErrors ?? 0)) / sum(calls) : null,
   };
 }
 
@@ -132,7 +132,7 @@ function workOf(tasks: readonly TaskView[]): Pick<ArmReport, 'roles' | 'seconds'
       selector: totalSpent(jobs.selector),
       reflector: totalSpent(jobs.reflector),
     },
-    seconds: sum(Object.values(jobs).flatMap((some) => some.map(({ seconds }) => seconds))),
+    seconds: sumIfKnown(Object.values(jobs).flatMap((some) => some.map(({ seconds }) => seconds))),
     stages: { edited: stagesThat('edited'), kept: stagesThat('kept'), fellBack: stagesThat('fell-back') },
     fallbacks: tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length,
   };

@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections.pure.ts';
 import { counted, listed } from '../../text.pure.ts';
 import { statementOf } from '../egress/statement.ts';
-import type { Manifest } from '../manifest.ts';
+import { isImported, type Manifest } from '../manifest.ts';
 import { hasGradingError, type StudyView, type TaskView } from '../view.ts';
 
 /** How Tackroom differs from the reference release, so that nobody takes a study for an exact replication. */
@@ -22,9 +22,11 @@ export function conditionsOf(manifest: Manifest): string[] {
   const roles = Object.entries(models).map(([role, model]) => `${role} ${model}`);
   const { turns, seconds } = spec.limits;
   return [
-    `Tackroom ${tackroom}, with the ${spec.executor} executor. A rollout had ${turns} turns and ${seconds} seconds.`,
+    isImported(manifest)
+      ? 'The reference release ran and graded this, and Tackroom imported it. What its files do not record is unknown, such as the cost of most rollouts. Its cost of selection includes reflection.'
+      : `Tackroom ${tackroom}, with the ${spec.executor} executor. A rollout had ${turns} turns and ${seconds} seconds.`,
     `Models: ${roles.join(', ')}.`,
-    ...statementOf(manifest),
+    ...(isImported(manifest) ? [] : statementOf(manifest)),
   ];
 }
 

@@ -75,22 +75,20 @@ export function drawPlot(plot: Plot): Shape {
     );
   const percent = (value: number): string => `${Number((value * 100).toFixed(1))}`.replace('-', '−');
   const axes = [
-    ...y
-      .ticks(4)
-      .flatMap((tick) => [
-        shape('line', {
-          x1: left,
-          x2: right,
-          y1: y(tick),
-          y2: y(tick),
-          stroke: tick ? 'var(--line)' : 'var(--line-strong)',
-        }),
-        label(percent(tick) + (plot.y.scale === 'score' ? '%' : ''), {
-          x: left - 8,
-          y: y(tick) + 4,
-          'text-anchor': 'end',
-        }),
-      ]),
+    ...y.ticks(4).flatMap((tick) => [
+      shape('line', {
+        x1: left,
+        x2: right,
+        y1: y(tick),
+        y2: y(tick),
+        stroke: tick ? 'var(--line)' : 'var(--line-strong)',
+      }),
+      label(percent(tick) + (plot.y.scale === 'score' ? '%' : ''), {
+        x: left - 8,
+        y: y(tick) + 4,
+        'text-anchor': 'end',
+      }),
+    ]),
     ...(plot.x.scale === 'rank' ? [] : x.ticks(5).filter(Number.isInteger)).map((tick) =>
       label(formatTokens(tick), { x: x(tick), y: bottom + 16 }),
     ),

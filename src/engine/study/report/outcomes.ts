@@ -1,7 +1,9 @@
 import { groupBy } from '../../collections.pure.ts';
 import type { Store } from '../../store/store.ts';
+import { isImported } from '../manifest.ts';
 import type { Review } from '../reviews.ts';
 import type { Spent } from '../spend.ts';
+import type { Study } from '../studies.ts';
 import type { TaskView } from '../view.ts';
 
 /** One task under one arm and seed. Every figure of a report can be worked out from these. */
@@ -28,14 +30,14 @@ export interface Outcome extends Spent, Effort {
   regret: number | null;
 }
 
-/** Of the adopted rollout. */
+/** Of the adopted rollout. Null where an import does not say. */
 interface Effort {
-  turns: number;
-  toolCalls: number;
-  toolErrors: number;
+  turns: number | null;
+  toolCalls: number | null;
+  toolErrors: number | null;
 }
 
-export function outcomesOf(store: Store, study: string, tasks: readonly TaskView[]): Outcome[] {
+export function outcomesOf(store: Store, study: Study, tasks: readonly TaskView[]): Outcome[] {
   const efforts = effortsIn(store, study);
   const chains = groupBy(tasks, ({ arm, seed, domain }) => JSON.stringify([arm, seed, domain]));
   return [...chains.values()].flatMap((chain) =>
@@ -66,14 +68,21 @@ function regretOf({ selection, rollouts, score }: TaskView): number | null {
   return scores.every((each) => each !== null) ? Math.max(score, ...scores) - score : null;
 }
 
-function effortsIn(store: Store, study: string): Map<number, Effort> {
-  const rows = store.all<Effort & { run: number }>(
+function effortsIn(store: Store, { id, manifest }: Study): Map<number, Effort> {
+  const rows = store.all<Effort & { run: number; acted: number }>(
     `SELECT r.id AS run, count(s.input_tokens) AS turns, total(s.kind = 'call') AS toolCalls,
-       total(s.kind = 'call' AND s.failed) AS toolErrors
+       total(s.kind = 'call' AND s.failed) AS toolErrors, max(s.kind != 'notice') AS acted
      FROM task_runs r JOIN run_jobs rj ON rj.run = r.id JOIN jobs j ON j.id = rj.job
      JOIN steps s ON s.trajectory = j.result ->> 'trajectory'
      WHERE r.study = ? AND j.kind = 'rollout' AND j.label = r.adopted GROUP BY r.id`,
-    study,
+    id,
   );
-  return new Map(rows.map(({ run, ...effort }) => [run, effort]));
+  return new Map(
+    rows.map(({ run, acted, ...effort }) => {
+      if (!isImported(manifest)) return [run, effort];
+      // Turns are counted by their tokens, which not every log has.
+      const turns = effort.turns === 0 ? null : effort.turns;
+      return [run, acted ? { ...effort, turns } : { turns, toolCalls: null, toolErrors: null }];
+    }),
+  );
 }

@@ -31,7 +31,7 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
       x: { label: 'tokens for each task', scale: 'tokens' },
       y: SCORE,
       series: graded.flatMap(({ arm, score }) => {
-        const x = arm.tokens / arm.requested;
+        const x = (arm.tokens ?? 0) / arm.requested;
         return x
           ? seriesOf(arm, [
               { x, y: score, title: `${arm.arm}: ${formatScore(score)}, ${formatTokens(x)} tokens` },

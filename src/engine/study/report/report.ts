@@ -41,7 +41,7 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
   if (!names.includes(against))
     throw new InputError(`The study has no arm "${against}". ${suggest(against, names)}`);
 
-  const outcomes = outcomesOf(store, study.id, tasks);
+  const outcomes = outcomesOf(store, study, tasks);
   const [outcomesByArm, tasksByArm] = [
     groupBy(outcomes, ({ arm }) => arm),
     groupBy([...tasks, ...training], ({ arm }) => arm),
@@ -59,7 +59,7 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
     suiteFormat: study.manifest.suiteFormat,
     warnings: [...warningsOf(summary, tasks), ...libraryWarnings(store, study)],
     conditions: conditionsOf(study.manifest),
-    departures: DEPARTURES,
+    departures: summary.imported ? [] : DEPARTURES,
     against,
     arms,
     differences: names

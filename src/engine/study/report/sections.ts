@@ -42,7 +42,10 @@ export function allSections(report: Report): Section[] {
     reviews(report),
     publishedSection(report.suiteFormat),
     { title: 'Conditions', notes: report.conditions },
-    { title: 'Where this departs from the reference release', notes: [...report.departures] },
+    report.departures.length > 0 && {
+      title: 'Where this departs from the reference release',
+      notes: [...report.departures],
+    },
   ].filter((section): section is Section => Boolean(section));
 }
 
@@ -151,8 +154,8 @@ function search({ arms }: Report): Section | null {
   };
 }
 
-function effort({ arms, createdAt, endedAt }: Report): Section {
-  const elapsed = endedAt && formatSeconds((Date.parse(endedAt) - Date.parse(createdAt)) / 1000);
+function effort({ arms, createdAt, endedAt, imported }: Report): Section {
+  const elapsed = !imported && endedAt && formatSeconds((Date.parse(endedAt) - Date.parse(createdAt)) / 1000);
   return {
     title: 'Effort',
     table: byArm(arms, {
@@ -169,10 +172,11 @@ function effort({ arms, createdAt, endedAt }: Report): Section {
 
 function spending({ arms, tokens, usd }: Report): Section {
   const roles = ['solver', 'improver', 'selector', 'reflector'] as const;
+  const priced = arms.some((arm) => roles.some((role) => arm.roles[role].usd));
   const cell = (spent: Pick<Report, 'tokens' | 'usd'>): string =>
-    usd ? `${formatTokens(spent.tokens)} · ${formatUsd(spent.usd)}` : formatTokens(spent.tokens);
+    priced ? `${formatTokens(spent.tokens)} · ${formatUsd(spent.usd)}` : formatTokens(spent.tokens);
   return {
-    title: usd ? 'Tokens and cost by role' : 'Tokens by role',
+    title: priced ? 'Tokens and cost by role' : 'Tokens by role',
     table: byArm(
       arms,
       Object.fromEntries(roles.map((role) => [role, (arm: ArmReport) => cell(arm.roles[role])])),
@@ -204,7 +208,8 @@ export function factsOf({
   scripted,
   sandbox,
   egress,
+  imported,
 }: Omit<StudySummary, 'arms'>): string {
-  const where = `${sandbox} sandbox, egress ${describePolicy(egress)}`;
+  const where = imported ? 'imported, read-only' : `${sandbox} sandbox, egress ${describePolicy(egress)}`;
   return [id, status, scripted ? `${solver} (scripted)` : solver, where].join(' · ');
 }

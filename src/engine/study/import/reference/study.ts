@@ -103,6 +103,7 @@ function manifestOf(sweep: Sweep): Manifest {
   const seeds = seed === null ? undefined : [seed];
   return {
     origin: { kind: 'import', format: 'reference' },
+    egress: { mode: 'open', rules: [], gaps: [] },
     arms: [
       ...(grades.some(({ label }) => label === 'base1')
         ? [arm('base', { method: 'base', mode: 'parallel', k: 1 })]
