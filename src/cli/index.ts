@@ -130,6 +130,7 @@ program
   .description('build tackroom-sandbox ahead of use')
   .option('--from <image>', 'another Debian-based image to build on')
   .option('--network <name>', 'the network to build in, such as host')
+  .addOption(new Option('--executor <name...>', 'also install this program').choices(['opencode', 'codex']))
   .action(action(() => import('./image-build.ts')));
 
 // Given no arguments, commander would count them Electron's way when the shell starts this program.

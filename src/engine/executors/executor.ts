@@ -1,12 +1,14 @@
 import type { Harness } from '../harness/harness.pure.ts';
 import type { SurfaceName } from '../harness/surface.pure.ts';
 import type { Conversation } from '../models/gateway.ts';
+import type { Profile } from '../models/profile.pure.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Recorder } from '../trajectory/recorder.ts';
 import type { Allowance } from './allowance.ts';
+import type { Release } from './programs/release.ts';
 import type { Prompts } from './prompts.ts';
 
-export const EXECUTOR_NAMES = ['builtin'] as const;
+export const EXECUTOR_NAMES = ['builtin', 'opencode', 'codex'] as const;
 
 export type ExecutorName = (typeof EXECUTOR_NAMES)[number];
 
@@ -17,6 +19,8 @@ export interface Workplace {
   allowance: Allowance;
   prompts: Prompts;
   signal: AbortSignal;
+  /** Of the model that it converses with. */
+  profile: Profile;
   /** A conversation with the model. The same name replays the same replies when the job is resumed. */
   converse(name: string): Conversation;
 }
@@ -32,5 +36,7 @@ export interface Ending {
 export interface Executor {
   name: ExecutorName;
   surface: SurfaceName;
+  /** For a program that runs inside the sandbox, what to install. */
+  release?: Release;
   run(task: string, harness: Harness, workplace: Workplace): Promise<Ending>;
 }

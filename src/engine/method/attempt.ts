@@ -66,6 +66,7 @@ export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan:
         prompts,
         signal,
         allowance: new Allowance(solving ? limits.rollout : limits.stage),
+        profile: gateway.profileOf(model),
         converse: (name) => gateway.conversation({ job, name: `${round}:${name}`, role, model }),
       });
     } catch (error) {

@@ -1,3 +1,5 @@
+import { EXECUTORS } from '../executors/executors.ts';
+import { pinExecutor } from '../executors/programs/setup.ts';
 import { Prompts } from '../executors/prompts.ts';
 import { textFiles } from '../files.ts';
 import { hashOf } from '../hash.ts';
@@ -23,17 +25,28 @@ export async function createStudy(
   const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
   const policy = policyOf(setup.spec.sandbox.egress);
+  const executorVersion = await pinExecutor(EXECUTORS[setup.spec.executor], sandbox, onNotice);
   const prompts = plan.prompts ?? (await Prompts.stock()).files;
 
   const { executor, pinned, limits } = setup.spec;
   const { tokens, usd, ...perJob } = limits;
-  const affecting = [setup.models, executor, pinned, perJob, sandbox, policy, treeId(textFiles(prompts))];
+  const affecting = [
+    setup.models,
+    executor,
+    executorVersion,
+    pinned,
+    perJob,
+    sandbox,
+    policy,
+    treeId(textFiles(prompts)),
+  ];
   const manifest: Manifest = {
     ...setup,
     tackroom: VERSION,
     sandbox,
     profiles,
     egress: { ...policy, gaps: gapsOf(policy) },
+    executorVersion,
     fingerprint: hashOf(JSON.stringify(affecting)),
   };
 

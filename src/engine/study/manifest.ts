@@ -32,6 +32,8 @@ export interface Manifest extends Setup {
   sandbox: SandboxPin;
   /** What rollouts may reach, and the ways in which an answer could get past that. */
   egress: Policy & { gaps: string[] };
+  /** OpenCode's or Codex's. Null for the built-in executor. */
+  executorVersion: string | null;
   /** Goes into every job's key. */
   fingerprint: string;
 }

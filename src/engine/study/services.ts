@@ -1,4 +1,5 @@
 import { EXECUTORS } from '../executors/executors.ts';
+import { programFor } from '../executors/programs/setup.ts';
 import { Prompts } from '../executors/prompts.ts';
 import { Jobs } from '../jobs/jobs.ts';
 import { Scheduler } from '../jobs/scheduler.ts';
@@ -52,7 +53,16 @@ export async function withServices<T>(
     budget: new Budget(spec.limits, { tokens, usd: usd ?? 0 }),
   });
   try {
-    const sandboxes = await openSandboxes(manifest.sandbox, { owner: study.id, warm: jobSlots(manifest) });
+    const sandboxes = await openSandboxes(manifest.sandbox, {
+      owner: study.id,
+      warm: jobSlots(manifest),
+      program: programFor(
+        EXECUTORS[spec.executor],
+        manifest.executorVersion,
+        manifest.sandbox,
+        options.onNotice,
+      ),
+    });
     const scheduler = new Scheduler(sandboxSlots(manifest), providerSlots(manifest));
     try {
       return await use({
