@@ -206,7 +206,7 @@ function Imports({ imports, chosen, onChange, opens }: Choice & { imports: Rollo
   async function remove({ id, label }: RolloutHeader): Promise<void> {
     const asked = {
       title: `Remove ${label}?`,
-      message: 'Its notes go too. The file that it came from is not touched.',
+      description: 'Its notes go too. The file that it came from is not touched.',
       action: 'Remove',
       danger: true,
     };

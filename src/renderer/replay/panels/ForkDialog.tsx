@@ -63,7 +63,12 @@ export function ForkDialog({ lane, step, others, onClose, onForked }: Props): Re
     const isUntouched = Object.keys(drafts).length === 0 || fork.isPending;
     if (
       isUntouched ||
-      (await confirm({ title: 'Discard your edits to the harness?', action: 'Discard', danger: true }))
+      (await confirm({
+        title: 'Discard your edits to the harness?',
+        description: 'They are kept only by forking.',
+        action: 'Discard',
+        danger: true,
+      }))
     )
       onClose();
   }
