@@ -15,6 +15,11 @@ import { startsStudies } from '../runner.ts';
 import type * as ReplayWork from '../work/replay.ts';
 
 const work = offThread<typeof ReplayWork>('replay');
+const PARSING_SECONDS = 20;
+const parsing = offThread<typeof ReplayWork>('replay', {
+  seconds: PARSING_SECONDS,
+  message: `This file was still being read after ${PARSING_SECONDS} seconds. Save it, and open it in another program.`,
+});
 const start = startsStudies<typeof ReplayWork>('replay');
 
 const lanes = <Lane extends z.ZodType>(lane: Lane): z.ZodArray<Lane> =>
@@ -125,7 +130,7 @@ export const replay = {
     .handler(({ context, input }) => compareTrees(context.store, input.trees)),
   documents: procedure
     .input(z.object({ path: z.string(), blobs: lanes(z.string().nullable()) }))
-    .handler(({ context, input }) => work.documents(context.store, input.path, input.blobs)),
+    .handler(({ context, input }) => parsing.documents(context.store, input.path, input.blobs)),
   file: procedure
     .input(z.object({ blob: z.string() }))
     .handler(({ context, input }) => work.file(context.store, input.blob)),
