@@ -1,11 +1,11 @@
 // Studies started from the window share one thread of their own, so they hold up neither the API nor its pool.
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { InputError, OutageError } from '../engine/errors.ts';
+import { OutageError } from '../engine/errors.ts';
 import { builtPath } from '../engine/paths.ts';
 import type { Store } from '../engine/store/store.ts';
 import type { OwnedStudy } from '../engine/study/ownership.ts';
 import { announceChange } from './changes.ts';
-import type { Call, Reply } from './off-thread.ts';
+import { type Call, type Reply, revived } from './off-thread.ts';
 import type { LaunchEvent, Opener } from './work/launch.ts';
 
 const NOTICES_KEPT = 200;
@@ -86,12 +86,6 @@ function launch(store: Store, opener: Opener): Promise<string> {
       reject(new OutageError('The thread that runs studies stopped. Try again.'));
     });
   });
-}
-
-function revived({ name, message, stack }: Extract<Reply, { error: unknown }>['error']): Error {
-  if (name === 'InputError') return new InputError(message);
-  if (name === 'OutageError') return new OutageError(message);
-  return Object.assign(new Error(message), { stack });
 }
 
 /**

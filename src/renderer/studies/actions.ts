@@ -1,0 +1,41 @@
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import { Copy, Trash2 } from 'lucide-react';
+import { navigate } from 'wouter/use-browser-location';
+import type { StudySummary } from '../../engine/study/view.ts';
+import { api, client, confirm, type MenuItem, toast } from '../ui/index.ts';
+
+export const openStudy = (id: string): void => navigate(`/studies/${id}`);
+
+export function useDemo(): UseMutationResult<string> {
+  return useMutation(api.studies.demo.mutationOptions({ onSuccess: openStudy }));
+}
+
+export function canResume({ status }: StudySummary): boolean {
+  return status === 'interrupted' || status === 'cancelled' || status === 'budget-exhausted';
+}
+
+async function remove({ id, name }: StudySummary): Promise<void> {
+  const sure = await confirm({
+    title: `Delete ${name}?`,
+    description: 'Its rollouts, deliverables and grades go for good. Its lessons stay in their libraries.',
+    action: 'Delete study',
+    danger: true,
+  });
+  if (!sure) return;
+  navigate('/studies');
+  await client.studies.delete({ id });
+  toast.done(`Deleted ${name}.`);
+}
+
+export function studyCommands(study: StudySummary): Exclude<MenuItem, 'separator'>[] {
+  return [
+    { title: 'Duplicate study', icon: Copy, run: () => navigate(`/studies/new?from=${study.id}`) },
+    {
+      title: 'Delete study…',
+      icon: Trash2,
+      danger: true,
+      disabled: study.status === 'running',
+      run: () => remove(study),
+    },
+  ];
+}

@@ -1,0 +1,75 @@
+import { CircleX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import {
+  type Column,
+  counted,
+  formatCount,
+  type Outputs,
+  Row,
+  Spacer,
+  Spinner,
+  Stat,
+  Table,
+} from '../../ui/index.ts';
+import { Scripted } from '../Scripted.tsx';
+import styles from './NewStudy.module.css';
+
+type Preview = Outputs['studies']['drafts']['preview'];
+type Planned = NonNullable<Preview['plan']>;
+
+const COLUMNS: Column<Planned['arms'][number]>[] = [
+  { header: 'Arm', grow: true, cell: ({ arm }) => arm },
+  { header: 'Tasks', numeric: true, cell: ({ tasks }) => formatCount(tasks) },
+  { header: 'Rollouts', numeric: true, cell: ({ rollouts }) => formatCount(rollouts) },
+  { header: 'Edits', numeric: true, cell: ({ stages }) => formatCount(stages) },
+  { header: 'Other stages', numeric: true, cell: (arm) => formatCount(arm.selections + arm.reflections) },
+];
+
+interface Props {
+  preview: Preview | undefined;
+  /** It is of an earlier text. */
+  stale: boolean;
+  onReveal: (line: number) => void;
+}
+
+/** What the draft comes to, or what stands in its way. */
+export function Plan({ preview, stale, onReveal }: Props): ReactNode {
+  const { mistakes = [], plan } = preview ?? {};
+  return (
+    <section aria-label="Plan" aria-busy={stale} className={styles.plan}>
+      <Row className={styles.planTitle}>
+        <h2>{mistakes.length ? counted(mistakes.length, 'mistake') : 'Plan'}</h2>
+        {plan?.scripted && <Scripted />}
+        {stale && <Spinner />}
+        <Spacer />
+      </Row>
+      <div tabIndex={0} className={styles.planBody}>
+        {mistakes.map(({ line, message }) => (
+          <button
+            key={`${line}${message}`}
+            type="button"
+            className={styles.mistake}
+            onClick={() => onReveal(line)}
+          >
+            <CircleX />
+            <span>{message}</span>
+            <span className="faint small">Line {line}</span>
+          </button>
+        ))}
+        {plan && <Figures {...plan} />}
+      </div>
+    </section>
+  );
+}
+
+function Figures({ jobs, arms }: Planned): ReactNode {
+  return (
+    <>
+      <div className={styles.figures}>
+        <Stat label="Rollouts" value={formatCount(jobs.rollouts)} />
+        <Stat label="Stages" value={formatCount(jobs.stages + jobs.selections + jobs.reflections)} />
+      </div>
+      <Table label="Most jobs by arm" items={arms} keyOf={({ arm }) => arm} columns={COLUMNS} />
+    </>
+  );
+}

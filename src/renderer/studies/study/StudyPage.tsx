@@ -1,0 +1,83 @@
+import { useQuery } from '@tanstack/react-query';
+import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { useLocation } from 'wouter';
+import {
+  api,
+  Callout,
+  Loaded,
+  Loading,
+  type Outputs,
+  paced,
+  PageHeader,
+  StatusLabel,
+  Tabs,
+} from '../../ui/index.ts';
+import { Scripted } from '../Scripted.tsx';
+import { Controls } from './Controls.tsx';
+import { Network } from './Network.tsx';
+import { Progress } from './Progress.tsx';
+import { Setup } from './Setup.tsx';
+import styles from './Study.module.css';
+import { Tasks } from './Tasks.tsx';
+
+const Report = lazy(async () => ({ default: (await import('../report/Report.tsx')).Report }));
+
+export type Study = Outputs['studies']['get'];
+
+const TABS = [
+  { value: 'runs', label: 'Tasks' },
+  { value: 'report', label: 'Report' },
+  { value: 'network', label: 'Network' },
+{ value: 'setup', label: 'Set-up' },
+] as const;
+
+/** The parts of the address. */
+export type Place = Record<'id', string> & Partial<Record<'tab' | 'run', string>>;
+
+export function StudyPage({ id, ...place }: Place): ReactNode {
+  const study = useQuery(api.studies.get.queryOptions({ input: { id }, meta: paced }));
+  return <Loaded query={study}>{(data) => <Page study={data} {...place} />}</Loaded>;
+}
+
+function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactNode {
+  const [location, navigate] = useLocation();
+  const { id, name, status, reason, scripted, solver, sandbox, manifest } = study;
+  const tab = TABS.find(({ value }) => value === place.tab)?.value ?? 'runs';
+  const [lastTask, setLastTask] = useState(`/studies/${id}`);
+
+  function show(next: typeof tab): void {
+    if (tab === 'runs') setLastTask(location + window.location.search);
+    navigate(next === 'runs' ? lastTask : `/studies/${id}/${next}`);
+  }
+
+  return (
+    <>
+      <PageHeader
+        title={name}
+        crumbs={[{ label: 'Studies', href: '/studies' }]}
+        actions={<Controls study={study} />}
+      >
+        <span role="status">
+          <StatusLabel status={status} />
+        </span>
+        {scripted && <Scripted />}
+        <span className="truncate faint">
+          {[solver, manifest.spec.executor, `${sandbox} sandbox`].join(' · ')}
+        </span>
+      </PageHeader>
+      {reason && (
+        <div className={styles.reason}>
+          <Callout tone="warning">{reason}</Callout>
+        </div>
+      )}
+      <Tabs label="Study" tabs={TABS} value={tab} onChange={show} actions={<Progress study={study} />}>
+        <Suspense fallback={<Loading />}>
+          {tab === 'runs' && <Tasks study={study} run={Number(place.run) || study.leadingRun} />}
+          {tab === 'report' && <Report id={id} />}
+          {tab === 'network' && <Network study={study} />}
+{tab === 'setup' && <Setup study={study} />}
+        </Suspense>
+      </Tabs>
+    </>
+  );
+}
