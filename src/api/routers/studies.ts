@@ -101,13 +101,15 @@ export const studies = {
 
   standings: procedure.input(byId).handler(({ context, input }) => standingsOf(context.store, input.id)),
 
-  
-
   hosts: procedure.input(byId).handler(({ context, input }) => work.studyHosts(context.store, input.id)),
 
   requests: procedure
-    .input(byId.extend({ host: z.string(), verdict: z.enum(['allowed', 'refused', 'failed']), after: z.int() }))
-    .handler(({ context, input: { id, ...query } }) => work.studyRequests(context.store, id, { ...query, limit: REQUESTS_PAGE })),
+    .input(
+      byId.extend({ host: z.string(), verdict: z.enum(['allowed', 'refused', 'failed']), after: z.int() }),
+    )
+    .handler(({ context, input: { id, ...query } }) =>
+      work.studyRequests(context.store, id, { ...query, limit: REQUESTS_PAGE }),
+    ),
 
   stream: procedure
     .input(byId.extend({ arm: z.string(), seed: z.int().nullable() }))

@@ -1,7 +1,5 @@
 import { groupBy } from '../../engine/collections.pure.ts';
 import { InputError } from '../../engine/errors.ts';
-import { modelActivityOf } from '../../engine/models/activity.ts';
-import type { ModelActivity } from '../../engine/models/activity.pure.ts';
 import type { Spend } from '../../engine/models/budget.ts';
 import { discoverServers, type FoundServer } from '../../engine/models/discover.ts';
 import { listProviders } from '../../engine/models/saved.ts';
@@ -14,6 +12,7 @@ import type { Draft } from '../../engine/study/inspect/draft.ts';
 import { type ArmStanding, fractionDone, standingsOf } from '../../engine/study/inspect/overview.ts';
 import type { OwnedStudy } from '../../engine/study/ownership.ts';
 import { planStudy } from '../../engine/study/plan.ts';
+import { type Estimate, estimatePlan } from '../../engine/study/preflight/estimate.ts';
 import { type Progress, progressOf } from '../../engine/study/progress.ts';
 import { reopenStudy } from '../../engine/study/run.ts';
 import { parseStudy } from '../../engine/study/spec.ts';
@@ -52,22 +51,22 @@ export function list(store: Store): ListedStudy[] {
   }));
 }
 
-export function progress(store: Store, id: string): Progress & { models: ModelActivity } {
-  const study = findStudy(store, id);
-  return { ...progressOf(store, study), models: modelActivityOf(store, study.id) };
+export function progress(store: Store, id: string): Progress {
+  return progressOf(store, findStudy(store, id));
 }
 
 export interface Preview {
   mistakes: Mistake[];
   /** Null if there is a mistake. */
-  plan: Omit<Workload, 'tasks'> | null;
+  plan: (Omit<Workload, 'tasks'> & { estimate: Estimate }) | null;
 }
 
 /** What a draft would do, or what is wrong with it. It calls no model and writes nothing. */
 export async function preview(store: Store, { text, path }: Draft): Promise<Preview> {
   try {
-    const { tasks, ...plan } = workloadOf(await planStudy(parseStudy(text, path), store));
-    return { mistakes: [], plan };
+    const plan = await planStudy(parseStudy(text, path), store);
+    const { tasks, ...workload } = workloadOf(plan);
+    return { mistakes: [], plan: { ...workload, estimate: estimatePlan(store, plan) } };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const mistakes = error instanceof MistakesError ? error.mistakes : [{ line: 1, message: error.message }];

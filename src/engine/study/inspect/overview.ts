@@ -7,8 +7,11 @@ import type { Study } from '../studies.ts';
 
 const FINISHED_JOBS = `(SELECT count(j.result) FROM run_jobs rj JOIN jobs j ON j.id = rj.job WHERE rj.run = r.id)`;
 
+const CONTAMINATED = 'EXISTS (SELECT 1 FROM contaminated_runs WHERE run = r.id)';
+
+/** As in a report, a contaminated result has none. */
 const ADOPTED_SCORE = `(SELECT g.score FROM run_jobs rj JOIN jobs j ON j.id = rj.job JOIN grades g ON g.job = j.id
-  WHERE rj.run = r.id AND j.kind = 'rollout' AND j.label = r.adopted)`;
+  WHERE rj.run = r.id AND j.kind = 'rollout' AND j.label = r.adopted AND NOT ${CONTAMINATED})`;
 
 const HAS_OPEN_ATTEMPT = `EXISTS (SELECT 1 FROM run_jobs rj JOIN attempts a ON a.job = rj.job
   WHERE rj.run = r.id AND a.outcome IS NULL)`;

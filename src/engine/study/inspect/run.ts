@@ -36,7 +36,8 @@ export interface RunDetail extends TaskRunRow {
 
 export function findRun(store: Store, study: string, run: number): TaskRunRow {
   const row = store.get<TaskRunRow>(
-    `SELECT r.id, arm, seed, task, domain, harness, training, status, adopted, adopted_by AS adoptedBy, reason
+    `SELECT r.id, arm, seed, task, domain, harness, training, status, adopted, adopted_by AS adoptedBy, reason, review,
+       (SELECT reason FROM contaminated_runs WHERE run = r.id) AS contaminated
      FROM task_runs r JOIN study_tasks USING (study, task) WHERE study = ? AND r.id = ?`,
     ...[study, run],
   );
@@ -53,7 +54,7 @@ export function runDetail(store: Store, study: Study, run: number): RunDetail {
       ?.map((entry) => [nameOf(entry), entry]),
   );
   const surface = SURFACES[EXECUTORS[study.manifest.spec.executor].surface];
-const decisions = decisionsOf(store, run);
+  const decisions = decisionsOf(store, run);
   const decided = new Set(
     decisions.flatMap(({ kind, label }) => (kind && label ? nameOf({ kind, label }) : [])),
   );

@@ -1,6 +1,6 @@
 // A node's state in a few words.
 import type { GraphJob, JobState } from '../../../engine/study/inspect/run.ts';
-import {formatDuration, formatTokens, roleOf, type Status} from '../../ui/index.ts';
+import { formatDuration, formatTokens, roleOf, type Status } from '../../ui/index.ts';
 import type { Node } from './nodes.ts';
 
 export type RunNode = Node<GraphJob>;
@@ -31,6 +31,7 @@ export function describeJob({ state, entry, doing, changed }: GraphJob): [Status
     case 'rollout': {
       const { status } = entry.result;
       if (status !== 'delivered') return [status, status === 'empty' ? 'Delivered nothing' : 'Failed'];
+      if (entry.contaminated) return ['warning', 'Contaminated'];
       if (entry.gradingError) return ['warning', 'Could not be graded'];
       return [status, `${formatTokens(entry.tokens)} tokens · ${formatDuration(entry.ms)}`];
     }
@@ -41,7 +42,8 @@ export function describeJob({ state, entry, doing, changed }: GraphJob): [Status
     default: {
       const { outcome, flagged } = entry.result;
       if (flagged.length) return ['warning', 'Holds task values'];
-      if (outcome === 'edited') return [outcome, sentence(changed.map((kind) => kind.replace('-', ' ')).join(', ') || 'edited')];
+      if (outcome === 'edited')
+        return [outcome, sentence(changed.map((kind) => kind.replace('-', ' ')).join(', ') || 'edited')];
       return [outcome, outcome === 'kept' ? 'Kept the harness' : 'Fell back'];
     }
   }

@@ -70,7 +70,7 @@ export function layOut(sizes: readonly number[], available: number): Layout {
     Math.min(measures.most, Math.floor((room + gutter) / perBand - gutter)),
   );
   const stub = Math.round(gutter / 3) + RADIUS;
-const extent = (boxes: number): number => boxes * (height + gap) - gap;
+  const extent = (boxes: number): number => boxes * (height + gap) - gap;
 
   const columns: Column[] = [];
   let top = PADDING;

@@ -3,10 +3,12 @@ import { FileCode2, Footprints, Hourglass, Star, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import type { GraphJob, RunDetail } from '../../../engine/study/inspect/run.ts';
+import type { Entry } from '../../../engine/study/ledger.ts';
 import { replayAddress } from '../../replay/index.ts';
 import {
   api,
   Badge,
+  Callout,
   counted,
   EmptyState,
   formatDuration,
@@ -64,6 +66,8 @@ export function Inspector({ run, node, job, onClose }: Props): ReactNode {
   const harness = rollout?.entry?.harness ?? (rollout && stage?.entry?.output);
   const reasons = run.decisions.filter((decision) => decision.label === label).map(({ reason }) => reason);
 
+  const troubles = troublesOf(rollout?.entry);
+
   return (
     <section aria-label={`${nameOfNode(node)} ${label}`} className={styles.inspector}>
       <Row className={styles.header}>
@@ -97,6 +101,11 @@ export function Inspector({ run, node, job, onClose }: Props): ReactNode {
           <IconButton icon={X} label="Back to the task" keys="escape" onClick={onClose} />
         </Row>
       </Row>
+      {troubles.length > 0 && (
+        <div className={styles.troubles}>
+          <Callout tone="warning">{troubles.join('\n')}</Callout>
+        </div>
+      )}
       {panel ? (
         <Tabs
           label="Details"
@@ -115,6 +124,14 @@ export function Inspector({ run, node, job, onClose }: Props): ReactNode {
   );
 }
 
+function troublesOf(entry: Entry | null | undefined): string[] {
+  if (entry?.kind !== 'rollout') return [];
+  const { result, gradingError, contaminated } = entry;
+  return [result?.error, gradingError && `It could not be graded. ${gradingError}`, contaminated].flatMap(
+    (text) => text || [],
+  );
+}
+
 function Cost({ name, job }: { name: string; job: GraphJob }): ReactNode {
   const { entry, state } = job;
   if (!entry?.attempts) return null;
@@ -123,6 +140,7 @@ function Cost({ name, job }: { name: string; job: GraphJob }): ReactNode {
     `${formatTokens(entry.tokens)} tokens`,
     !!entry.usd && formatUsd(entry.usd),
     state === 'done' && formatDuration(entry.ms),
+    entry.blocked > 0 && `${counted(entry.blocked, 'request')} refused`,
     entry.attempts > 1 && counted(entry.attempts, 'attempt'),
   ];
   return (

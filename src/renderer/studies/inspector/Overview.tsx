@@ -61,7 +61,12 @@ export function Overview({ study, run, adopted }: Props): ReactNode {
               detail={
                 score !== null && baseMean !== null && run.jobs.length > 1
                   ? `${formatPoints(score - baseMean)} points on base rollouts`
-                  : score === null && (run.status ? 'Not graded' : 'Graded after selection')
+                  : score === null &&
+                    (run.contaminated
+                      ? 'Does not count'
+                      : run.status
+                        ? 'Not graded'
+                        : 'Graded after selection')
               }
             />
             <Stat
@@ -74,7 +79,7 @@ export function Overview({ study, run, adopted }: Props): ReactNode {
             )}
           </Columns>
           <UnderWay id={study.id} run={run} />
-<Outcome study={study} run={run} adopted={adopted} />
+          <Outcome study={study} run={run} adopted={adopted} />
           {learned.length > 0 && (
             <Section title="Lesson">
               {learned.map((lesson) => (
@@ -124,6 +129,11 @@ function Outcome({ study, run, adopted }: Props): ReactNode {
         <RoleTag label={run.adopted} />
         {HOW[adoptedBy]}.
       </Row>
+      {run.contaminated && (
+        <Callout tone="warning" title="Contaminated, so left out of every mean">
+          {run.contaminated}
+        </Callout>
+      )}
       {reason &&
         (troubled ? (
           <Callout tone="warning">{reason}</Callout>

@@ -7,7 +7,13 @@ import { api, paced, RoleTag, Section, Stack } from '../../ui/index.ts';
 import { showRun } from '../study/address.ts';
 import styles from './Inspector.module.css';
 
-const ROLES = { rollout: 'Solver', propose: 'Editor', compose: 'Editor', select: 'Selector', reflect: 'Reflector' };
+const ROLES = {
+  rollout: 'Solver',
+  propose: 'Editor',
+  compose: 'Editor',
+  select: 'Selector',
+  reflect: 'Reflector',
+};
 
 /** A task's running jobs: the latest step of each, and what its model is doing. */
 export function UnderWay({ id, run }: { id: string; run: RunDetail }): ReactNode {
@@ -23,7 +29,12 @@ export function UnderWay({ id, run }: { id: string; run: RunDetail }): ReactNode
           const call = calls?.find((each) => each.job === job.entry?.id);
           const tab = job.kind === 'rollout' ? 'trajectory' : 'steps';
           return (
-            <button key={nameOf(job)} type="button" className={styles.job} onClick={() => showRun(id, run.id, { job: nameOf(job), tab })}>
+            <button
+              key={nameOf(job)}
+              type="button"
+              className={styles.job}
+              onClick={() => showRun(id, run.id, { job: nameOf(job), tab })}
+            >
               <RoleTag label={job.label} />
               <span className="truncate">{job.doing ?? 'Starting'}</span>
               <span className="truncate faint small tabular">

@@ -1,5 +1,10 @@
 import type { ReactNode } from 'react';
-import { BENCHMARK_HOSTS, egressSchema, gapsOf, policyOf } from '../../../engine/sandbox/egress/policy.pure.ts';
+import {
+  BENCHMARK_HOSTS,
+  egressSchema,
+  gapsOf,
+  policyOf,
+} from '../../../engine/sandbox/egress/policy.pure.ts';
 import { Callout, Checkbox, Field, listed, Select } from '../../ui/index.ts';
 import { ListSetting, useSetting } from './controls.tsx';
 import { valueAt } from './document.ts';
@@ -25,7 +30,12 @@ export function EgressFields(): ReactNode {
           <Select value={policy} options={POLICIES} onChange={(next) => set(STARTS[next])} />
         </Field>
         {policy !== 'blocked' && (
-          <ListSetting keepsEmpty path={`sandbox.egress.${policy}`} label="Hosts" placeholder="pypi.org, *.example.com:443" />
+          <ListSetting
+            keepsEmpty
+            path={`sandbox.egress.${policy}`}
+            label="Hosts"
+            placeholder="pypi.org, *.example.com:443"
+          />
         )}
       </div>
       {policy === 'deny' && (

@@ -4,6 +4,9 @@ import {
   type Column,
   counted,
   formatCount,
+  formatSeconds,
+  formatTokens,
+  formatUsd,
   type Outputs,
   Row,
   Spacer,
@@ -42,6 +45,7 @@ export function Plan({ preview, stale, onReveal }: Props): ReactNode {
         {plan?.scripted && <Scripted />}
         {stale && <Spinner />}
         <Spacer />
+        {plan && <span className="faint small truncate">{BASES[plan.estimate.basis]}</span>}
       </Row>
       <div tabIndex={0} className={styles.planBody}>
         {mistakes.map(({ line, message }) => (
@@ -62,12 +66,20 @@ export function Plan({ preview, stale, onReveal }: Props): ReactNode {
   );
 }
 
-function Figures({ jobs, arms }: Planned): ReactNode {
+const BASES = {
+  history: 'Estimated from earlier studies with these models',
+  guess: 'A rough estimate, until these models have run a study',
+};
+
+function Figures({ jobs, arms, estimate: { tokens, seconds, usd } }: Planned): ReactNode {
   return (
     <>
       <div className={styles.figures}>
         <Stat label="Rollouts" value={formatCount(jobs.rollouts)} />
         <Stat label="Stages" value={formatCount(jobs.stages + jobs.selections + jobs.reflections)} />
+        <Stat label="Tokens" value={`~${formatTokens(tokens)}`} />
+        <Stat label="Time" value={seconds === null ? '–' : `~${formatSeconds(seconds)}`} />
+        <Stat label="Cost" value={usd === null ? '–' : usd ? `~${formatUsd(usd)}` : 'Free'} />
       </div>
       <Table label="Most jobs by arm" items={arms} keyOf={({ arm }) => arm} columns={COLUMNS} />
     </>

@@ -29,7 +29,7 @@ export function useFiles(
     if (conflict === null) {
       replace({ text: draft.text, path, onDisk: draft.text });
       toast.done(`Saved ${path}.`);
-return;
+      return;
     }
     const description =
       over === null ? `${path} exists already.` : `${path} has changed since it was opened.`;
@@ -40,13 +40,13 @@ return;
   async function open(): Promise<void> {
     if (!(await mayDiscard())) return;
     if (!shell) setAsking('Open');
-const [path] = (await shell?.chooseFiles({ title: 'Open a study file' })) ?? [];
+    const [path] = (await shell?.chooseFiles({ title: 'Open a study file' })) ?? [];
     if (path) await read(path);
   }
 
   async function saveAs(): Promise<void> {
     if (!shell) setAsking('Save');
-const path = await shell?.chooseSavePath({ title: 'Save the study file', defaultPath: draft.path });
+    const path = await shell?.chooseSavePath({ title: 'Save the study file', defaultPath: draft.path });
     if (path) await write(path);
   }
 

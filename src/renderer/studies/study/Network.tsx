@@ -3,10 +3,25 @@ import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { formatTarget } from '../../../engine/sandbox/egress/hosts.pure.ts';
-import { describePolicy, policyOf } from '../../../engine/sandbox/egress/policy.pure.ts';
+import { describePolicy } from '../../../engine/sandbox/egress/policy.pure.ts';
 import type { HostTotals, StudyRequest } from '../../../engine/study/egress/log.ts';
 import { replayAddress } from '../../replay/index.ts';
-import { Ago, api, Badge, Button, type Column, EmptyState, formatBytes, formatCount, Loaded, paced, RoleTag, Split, Table, useSearchParam } from '../../ui/index.ts';
+import {
+  Ago,
+  api,
+  Badge,
+  Button,
+  type Column,
+  EmptyState,
+  formatBytes,
+  formatCount,
+  Loaded,
+  paced,
+  RoleTag,
+  Split,
+  Table,
+  useSearchParam,
+} from '../../ui/index.ts';
 import styles from './Study.module.css';
 import type { Study } from './StudyPage.tsx';
 
@@ -34,7 +49,10 @@ const REQUESTS: Column<StudyRequest>[] = [
     grow: true,
     cell: (row) => (
       <span title={row.reason ?? undefined}>
-        <code>{row.method} {row.path ?? formatTarget(row)}</code> <span className="faint">{row.reason}</span>
+        <code>
+          {row.method} {row.path ?? formatTarget(row)}
+        </code>{' '}
+        <span className="faint">{row.reason}</span>
       </span>
     ),
   },
@@ -44,7 +62,7 @@ const REQUESTS: Column<StudyRequest>[] = [
 const keyOf = (row: HostTotals): string => `${row.verdict} ${formatTarget(row)}`;
 
 /** Every host that the study's rollouts asked for, and the steps that asked. */
-export function Network({ study: { id, manifest } }: { study: Study }): ReactNode {
+export function Network({ study: { id, sandbox, egress } }: { study: Study }): ReactNode {
   const hosts = useQuery(api.studies.hosts.queryOptions({ input: { id }, meta: paced }));
   const [chosen, choose] = useSearchParam('host');
   return (
@@ -53,14 +71,21 @@ export function Network({ study: { id, manifest } }: { study: Study }): ReactNod
         const host = rows.find((row) => keyOf(row) === chosen);
         return rows.length === 0 ? (
           <EmptyState icon={ShieldCheck} title="No requests were logged">
-            {manifest.sandbox.type === 'embedded'
+            {sandbox === 'embedded'
               ? 'The embedded sandbox has no network. In a container, each request is listed here with its verdict.'
-              : `Its policy: ${describePolicy(policyOf(manifest.spec.sandbox.egress))}. Each request of a rollout is listed here with its verdict.`}
+              : `Its policy: ${describePolicy(egress)}. Each request of a rollout is listed here with its verdict.`}
           </EmptyState>
         ) : (
           <Split id="study-network" direction="vertical" size="40%">
             <div className={styles.hosts}>
-              <Table label="Hosts" items={rows} keyOf={keyOf} columns={HOSTS} selected={chosen} onOpen={(row) => choose(keyOf(row))} />
+              <Table
+                label="Hosts"
+                items={rows}
+                keyOf={keyOf}
+                columns={HOSTS}
+                selected={chosen}
+                onOpen={(row) => choose(keyOf(row))}
+              />
             </div>
             {host && <Requests id={id} {...host} />}
           </Split>
@@ -91,10 +116,16 @@ function Requests({ id, host, port, verdict, requests }: HostTotals & { id: stri
               items={rows}
               keyOf={(row) => String(row.id)}
               columns={REQUESTS}
-              onOpen={({ trajectory, seq }) => navigate(replayAddress([trajectory], { lane: 0, seq: seq ?? 1 }))}
+              onOpen={({ trajectory, seq }) =>
+                navigate(replayAddress([trajectory], { lane: 0, seq: seq ?? 1 }))
+              }
             />
             {rows.length < requests && (
-              <Button variant="ghost" busy={pages.isFetchingNextPage} onClick={() => void pages.fetchNextPage()}>
+              <Button
+                variant="ghost"
+                busy={pages.isFetchingNextPage}
+                onClick={() => void pages.fetchNextPage()}
+              >
                 Show later requests
               </Button>
             )}

@@ -52,7 +52,7 @@ export function RunPane({ study, run }: { study: Study; run: RunDetail }): React
   const [, navigate] = useLocation();
   const [job] = useSearchParam('job');
   const [folded, setFolded] = useState(false);
-const columns = useMemo(() => columnsOf(run.jobs), [run.jobs]);
+  const columns = useMemo(() => columnsOf(run.jobs), [run.jobs]);
   const nodes = columns.flat();
   const selected = nodes.find(({ label }) => label === job?.split(':')[1]);
   const select = (node?: RunNode): void =>
@@ -75,8 +75,14 @@ const columns = useMemo(() => columnsOf(run.jobs), [run.jobs]);
       run: () => navigate(studyFromHarness(study.id, adopted ?? '')),
     },
   ];
-  const fold = { title: folded ? 'Show the graph' : 'Hide the graph', icon: PanelTop, keys: 'g', run: () => setFolded(!folded) };
-useCommands('Task', [fold,
+  const fold = {
+    title: folded ? 'Show the graph' : 'Hide the graph',
+    icon: PanelTop,
+    keys: 'g',
+    run: () => setFolded(!folded),
+  };
+  useCommands('Task', [
+    fold,
     { title: 'Compare in Replay', icon: Columns3, keys: 'r', disabled: !lanes.length, run: compare },
     ...ofHarness,
   ]);

@@ -15,8 +15,19 @@ export function Standings({ id, run }: { id: string; run: RunDetail }): ReactNod
       {arms.map(({ arm, mean, graded, runs }) => {
         const twin = run.siblings.find((sibling) => sibling.arm === arm && sibling.seed === run.seed);
         return (
-          <button key={arm} type="button" aria-pressed={arm === run.arm} disabled={!twin} onClick={() => twin && showRun(id, twin.run)}>
-            <Meter label={arm} value={mean ?? 0} max={1} detail={`${formatScore(mean)}${graded < runs ? ` · ${graded} of ${runs}` : ''}`} />
+          <button
+            key={arm}
+            type="button"
+            aria-pressed={arm === run.arm}
+            disabled={!twin}
+            onClick={() => twin && showRun(id, twin.run)}
+          >
+            <Meter
+              label={arm}
+              value={mean ?? 0}
+              max={1}
+              detail={`${formatScore(mean)}${graded < runs ? ` · ${graded} of ${runs}` : ''}`}
+            />
           </button>
         );
       })}

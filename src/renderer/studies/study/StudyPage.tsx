@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { useLocation } from 'wouter';
+import { describePolicy } from '../../../engine/sandbox/egress/policy.pure.ts';
 import {
   api,
   Callout,
@@ -28,7 +29,7 @@ const TABS = [
   { value: 'runs', label: 'Tasks' },
   { value: 'report', label: 'Report' },
   { value: 'network', label: 'Network' },
-{ value: 'setup', label: 'Set-up' },
+  { value: 'setup', label: 'Set-up' },
 ] as const;
 
 /** The parts of the address. */
@@ -62,7 +63,12 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
         </span>
         {scripted && <Scripted />}
         <span className="truncate faint">
-          {[solver, manifest.spec.executor, `${sandbox} sandbox`].join(' · ')}
+          {[
+            solver,
+            manifest.spec.executor,
+            `${sandbox} sandbox`,
+            `egress ${describePolicy(study.egress, 1)}`,
+          ].join(' · ')}
         </span>
       </PageHeader>
       {reason && (
@@ -75,7 +81,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
           {tab === 'runs' && <Tasks study={study} run={Number(place.run) || study.leadingRun} />}
           {tab === 'report' && <Report id={id} />}
           {tab === 'network' && <Network study={study} />}
-{tab === 'setup' && <Setup study={study} />}
+          {tab === 'setup' && <Setup study={study} />}
         </Suspense>
       </Tabs>
     </>

@@ -31,9 +31,9 @@ function Chosen({ study, run }: { study: Study; run: number }): ReactNode {
       {(data) => (
         <Split id="study-tasks" size={264}>
           <>
-<Stream id={study.id} arm={data.arm} seed={data.seed} selected={run} />
-<Standings id={study.id} run={data} />
-</>
+            <Stream id={study.id} arm={data.arm} seed={data.seed} selected={run} />
+            <Standings id={study.id} run={data} />
+          </>
           <RunPane study={study} run={data} />
         </Split>
       )}

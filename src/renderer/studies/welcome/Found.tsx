@@ -49,8 +49,8 @@ export function Found(): ReactNode {
           </Finding>
         ) : engine ? (
           <Finding status="done" title="Container engine" action={sandboxSettings}>
-            Version {engine.version} answers at <code>{engine.endpoint}</code>. Agents run in containers with no
-            network.
+            Version {engine.version} answers at <code>{engine.endpoint}</code>. Agents run in containers with
+            no network.
           </Finding>
         ) : (
           <Finding status="waiting" title="No container engine" action={sandboxSettings}>
@@ -106,7 +106,8 @@ export function Found(): ReactNode {
           </Finding>
         )}
         <Finding
-          status="waiting" title="Other models"
+          status="waiting"
+          title="Other models"
           action={
             <LinkButton size="small" href="/settings/models">
               Add a provider
