@@ -26,13 +26,14 @@ export interface TaskRunRow {
   contaminated: string | null;
 }
 
-/** In the order of their streams. */
-export function taskRunsOf(store: Store, study: string): TaskRunRow[] {
+/** In the order of their streams. Give a run's id for that one alone. */
+export function taskRunsOf(store: Store, study: string, run?: number): TaskRunRow[] {
   return store.all(
     `SELECT r.id, r.arm, r.seed, r.task, t.domain, r.harness, r.training, r.status, r.adopted, r.adopted_by AS adoptedBy, r.reason, r.review,
        (SELECT reason FROM contaminated_runs WHERE run = r.id) AS contaminated
-     FROM task_runs r JOIN study_tasks t USING (study, task) WHERE r.study = ? ORDER BY r.id`,
-    study,
+     FROM task_runs r JOIN study_tasks t USING (study, task)
+     WHERE r.study = @study AND r.id BETWEEN coalesce(@run, 0) AND coalesce(@run, 9e18) ORDER BY r.id`,
+    { study, run: run ?? null },
   );
 }
 
