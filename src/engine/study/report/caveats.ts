@@ -1,4 +1,6 @@
 import { groupBy } from '../../collections.pure.ts';
+import type { ModelActivity } from '../../models/activity.pure.ts';
+import { describeProfile } from '../../models/profile.pure.ts';
 import { counted, listed } from '../../text.pure.ts';
 import { statementOf } from '../egress/statement.ts';
 import { isImported, type Manifest } from '../manifest.ts';
@@ -14,6 +16,7 @@ export const DEPARTURES = [
   'A proposal that holds values from its task is sent back once, then flagged and kept out of the library.',
   'Components can be pinned.',
   'Each editing and reflecting stage gets a computed contrast brief. The prompts are Tackroom’s own.',
+  'A small model may get one-shot stages, which see clipped evidence and can make fewer kinds of edit.',
 ] as const;
 
 /** What a study ran on and under, from its manifest. */
@@ -26,8 +29,25 @@ export function conditionsOf(manifest: Manifest): string[] {
       ? 'The reference release ran and graded this, and Tackroom imported it. What its files do not record is unknown, such as the cost of most rollouts. Its cost of selection includes reflection.'
       : `Tackroom ${tackroom}, with the ${spec.executor} executor. A rollout had ${turns} turns and ${seconds} seconds.`,
     `Models: ${roles.join(', ')}.`,
+    ...Object.entries(manifest.profiles ?? {}).map(([model, profile]) =>
+      [
+        `${model}: ${describeProfile(profile)}.`,
+        profile.digest && `Weights: ${profile.digest}.`,
+        ...profile.warnings,
+      ]
+        .filter(Boolean)
+        .join(' '),
+    ),
     ...(isImported(manifest) ? [] : statementOf(manifest)),
   ];
+}
+
+/** What had to be done to the models' requests and replies. */
+export function repairsOf({ recovered, trimmed }: ModelActivity): string[] {
+  return [
+    recovered > 0 && `Recovered ${counted(recovered, 'tool call')} that came as text.`,
+    trimmed > 0 && `Old output was trimmed ${counted(trimmed, 'time')} to fit a model's context.`,
+  ].filter((line) => line !== false);
 }
 
 /** What a reader must know before trusting a study's numbers. */

@@ -1,6 +1,7 @@
 import { groupBy } from '../../collections.pure.ts';
 import { InputError } from '../../errors.ts';
 import type { Spend } from '../../models/budget.ts';
+import { modelActivityOf } from '../../models/activity.ts';
 import type { Store } from '../../store/store.ts';
 import { suggest } from '../../suggest.ts';
 import { libraryWarnings } from '../lesson-warnings.ts';
@@ -9,7 +10,7 @@ import type { Study } from '../studies.ts';
 import { type StudySummary, viewOf } from '../view.ts';
 import { armReport, type ArmReport } from './arms.ts';
 import { atEqualBudget, type EqualBudget } from './budget.ts';
-import { conditionsOf, DEPARTURES, warningsOf } from './caveats.ts';
+import { conditionsOf, DEPARTURES, repairsOf, warningsOf } from './caveats.ts';
 import { type Difference, differenceOf, pairsOf } from './differences.ts';
 import { type Outcome, outcomesOf } from './outcomes.ts';
 
@@ -58,7 +59,7 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
     ...summary,
     suiteFormat: study.manifest.suiteFormat,
     warnings: [...warningsOf(summary, tasks), ...libraryWarnings(store, study)],
-    conditions: conditionsOf(study.manifest),
+    conditions: [...conditionsOf(study.manifest), ...repairsOf(modelActivityOf(store, study.id))],
     departures: summary.imported ? [] : DEPARTURES,
     against,
     arms,
