@@ -97,6 +97,9 @@ export const replay = {
   wholeRequest: procedure
     .input(step)
     .handler(({ context, input }) => work.wholeRequest(context.store, input.trajectory, input.seq)),
+  network: procedure
+    .input(step)
+    .handler(({ context, input }) => work.network(context.store, input.trajectory, input.seq)),
   notes,
   search: procedure
     .input(

@@ -1,6 +1,7 @@
 import type { Store } from '../../engine/store/store.ts';
 import { compareDocuments, storedBytes } from '../../engine/study/compare/files.ts';
 import { requestAt, type ShownRequest, shownRequest } from '../../engine/study/compare/request.ts';
+import { type LoggedRequest, requestsOf } from '../../engine/study/egress/log.ts';
 import type { Imported } from '../../engine/study/import/importer.ts';
 import type { OwnedStudy } from '../../engine/study/ownership.ts';
 import type { ForkRequest } from '../../engine/study/replay/fork.ts';
@@ -34,6 +35,16 @@ export function request(store: Store, trajectory: string, seq: number): ShownReq
 
 export function wholeRequest(store: Store, trajectory: string, seq: number): Blob {
   return new Blob([JSON.stringify(requestAt(store, trajectory, seq), null, 2)]);
+}
+
+const MOST_REQUESTS = 100;
+
+/** A step's first network requests, refused ones before the rest. Step 1 stands for the time before it too. */
+export function network(store: Store, trajectory: string, seq: number): LoggedRequest[] {
+  return requestsOf(store, trajectory, seq === 1 ? undefined : seq)
+    .filter((logged) => (logged.seq ?? 1) === seq)
+    .sort((a, b) => Number(b.verdict === 'refused') - Number(a.verdict === 'refused'))
+    .slice(0, MOST_REQUESTS);
 }
 
 export function searchSteps(

@@ -7,6 +7,7 @@ import { alignSteps } from '../../trajectory/align.pure.ts';
 import { listNotes, type Note } from '../../trajectory/notes.ts';
 import { type Outline, unpackOutline } from '../../trajectory/outline.pure.ts';
 import { outlineOf } from '../../trajectory/outline.ts';
+import { requestCounts } from '../egress/log.ts';
 import { type Drift, driftBetween } from '../replay/drift.ts';
 import { findRollout, originOf, type RolloutHeader } from '../rollouts.ts';
 import { findStudy, type Study } from '../studies.ts';
@@ -15,6 +16,9 @@ import { type ComponentEdit, editsBetween } from './edits.ts';
 /** A trajectory, with all that the viewer shows beside its steps. */
 export interface Lane extends RolloutHeader {
   notes: Note[];
+  network: ReturnType<typeof requestCounts>;
+  /** Why it may have seen an answer. */
+  contaminated: string | null;
   /** Its replies are on record. */
   forkable: boolean;
   /** Its steps carry marks, so a component that has none never fired. */
@@ -104,6 +108,10 @@ function laneOf(store: Store, header: RolloutHeader, first: RolloutHeader): Lane
     forkable: after !== null && recorded,
     marked: recorded,
     notes: listNotes(store, header.trajectory),
+    network: requestCounts(store, header.trajectory),
+    contaminated:
+      store.get<{ reason: string }>('SELECT reason FROM contaminated_jobs WHERE job = ?', header.job)
+        ?.reason ?? null,
     surface,
     context: study && contextOf(study, header.model ?? ''),
     models: [...new Set(Object.values(study?.manifest.models ?? {}))],

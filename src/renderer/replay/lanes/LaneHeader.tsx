@@ -2,6 +2,7 @@ import { ArrowLeftToLine, FileDown, FlaskConical, TriangleAlert, X, ZapOff } fro
 import { type ReactNode, useMemo } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import {
+  Badge,
   client,
   counted,
   download,
@@ -117,6 +118,11 @@ export function LaneHeader({ lanes, lane, arrange, openHarness }: Props): ReactN
           >
             {formatPoints(gain)}
           </span>
+        )}
+        {lane.contaminated && (
+          <Badge tone="warning" icon={TriangleAlert} title={lane.contaminated}>
+            contaminated
+          </Badge>
         )}
         {lane.scripted && !all.every(({ scripted }) => scripted) && <Scripted />}
         <Spacer />

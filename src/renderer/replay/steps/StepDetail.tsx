@@ -7,6 +7,7 @@ import { client, formatCount, formatDuration, formatTokens, Loaded, Meter } from
 import { harnessAddress } from '../address.ts';
 import type { Lane, OutlineStep } from '../comparison.ts';
 import { flagsOf, MARKS } from './flags.ts';
+import { Network } from './Network.tsx';
 import { NoteCard } from './Notes.tsx';
 import styles from './steps.module.css';
 import { PagedText, Part, Text } from './Text.tsx';
@@ -104,7 +105,7 @@ function Body({
         .get(seq)
         ?.map(
           ({ icon: Icon, tone, label, text }) =>
-            label !== 'note' && (
+            (label === 'live' || label === 'drift') && (
               <p key={label} className={styles.flagged} data-tone={tone}>
                 <Icon />
                 {text}
@@ -145,6 +146,7 @@ function Body({
               : 'The trajectory ends before this call did.'}
         </p>
       )}
+      <Network lane={lane} seq={seq} />
       {changes.length > 0 && (
         <Part title="Files changed">
           {changes.slice(0, MOST_CHANGES).map(({ path, change }) => (

@@ -2,14 +2,16 @@ import {
   Bot,
   FileCode,
   GitFork,
+  Globe,
   type LucideIcon,
+  ShieldBan,
   Sparkles,
   StickyNote,
   TriangleAlert,
   Webhook,
 } from 'lucide-react';
 import type { Mark } from '../../../engine/trajectory/step.pure.ts';
-import type { Tone } from '../../ui/index.ts';
+import { counted, type Tone } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
 
 export const MARKS: Record<Mark['kind'], { icon: LucideIcon; did: string }> = {
@@ -23,7 +25,7 @@ export const MARKS: Record<Mark['kind'], { icon: LucideIcon; did: string }> = {
 export interface Flag {
   icon: LucideIcon;
   tone: Tone;
-  label: string;
+  label: 'note' | 'network' | 'blocked' | 'live' | 'drift';
   text: string;
 }
 
@@ -41,6 +43,15 @@ export function flagsOf(lane: Lane): ReadonlyMap<number, Flag[]> {
   };
   for (const { seq, text } of lane.notes)
     add(seq, { icon: StickyNote, tone: 'neutral', label: 'note', text });
+  for (const { seq, requests, refused } of lane.network) {
+    const text = counted(requests, 'network request');
+    add(
+      seq ?? 1,
+      refused > 0
+        ? { icon: ShieldBan, tone: 'failure', label: 'blocked', text: `${refused} of ${text} blocked` }
+        : { icon: Globe, tone: 'neutral', label: 'network', text },
+    );
+  }
   if (lane.fork) {
     const { label, step, drifts } = lane.fork;
     add(step, {
