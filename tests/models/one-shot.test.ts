@@ -127,3 +127,12 @@ test.each(Object.values(SURFACES))(
     );
   },
 );
+
+test("an arm with a reflector's prompt of its own gets its one-shot form", async () => {
+  const { model, store } = await oneShot({
+    spec: { arms: ['reasoning-bank'] },
+    plays: { reflect: [json({ ...LESSON, carries_over: true })] },
+  });
+  expect(model.of('reflect')[0].prompt).toContain('distil one strategy');
+  expect(store.one<{ n: number }>('SELECT count(*) AS n FROM lessons').n).toBe(1);
+});

@@ -33,7 +33,7 @@ export interface History {
   candidates: readonly PoolEntry[];
   finals: readonly PoolEntry[];
   adoption: Adoption;
-  /** The prompt to use in place of `stage/reflect`. */
+  /** The prompt to use in place of `stage/reflect`. It needs a namesake in `stage/one-shot/`. */
   prompt?: string;
 }
 
@@ -92,7 +92,8 @@ async function drawLesson(
   ]);
   const inputs = listTree(store, task.inputs).map(({ path }) => path);
   const brief = contrastBrief(observed, inputs);
-  const prompt = prompts.render(history.prompt ?? 'stage/reflect', {
+  const promptName = history.prompt ?? 'stage/reflect';
+  const prompt = prompts.render(promptName, {
     domain: task.domain,
     adopted: label,
     listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`)]),
@@ -121,7 +122,8 @@ async function drawLesson(
         files: evidence,
         prompt,
         tools: [record],
-        oneShot: () => oneShotReflector(run, { adoption: history.adoption, base, bases, pool, brief }),
+        oneShot: () =>
+          oneShotReflector(run, { promptName, adoption: history.adoption, base, bases, pool, brief }),
         judge: (ending) =>
           ending.how === 'finished' ? { value: { text, notes: ending.text } } : rejected(ending.text),
       };

@@ -126,6 +126,8 @@ export interface Provider {
   chat(model: string, request: ChatRequest, options: ChatOptions): Promise<Reply>;
   listModels(signal: AbortSignal): Promise<ModelInfo[]>;
   inspect(model: string, signal: AbortSignal): Promise<Facts>;
+  /** For a server that loads a model on demand, and says nothing meanwhile. */
+  isLoading?(model: string, signal: AbortSignal): Promise<boolean>;
   close(): Promise<void>;
 }
 

@@ -144,7 +144,7 @@ export class Server {
 }
 
 const OVERFLOW =
-  /context[ _](length|size|window)|(prompt|input) is too long|too many tokens|input token count.*exceeds/i;
+  /context[ _](length|size|window|limit)|(prompt|input) is too long|too many tokens|input token count.*exceeds/i;
 /** Google answers a wrong key with 400. */
 const BAD_KEY = /API[ _]key[ _](not valid|invalid|expired)/i;
 const GARBLED = /(error parsing|failed to parse) (tool call|input)/i;

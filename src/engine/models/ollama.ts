@@ -95,6 +95,7 @@ export function ollamaProvider(endpoint: Endpoint, settings: Partial<ServerSetti
         }),
       ),
     inspect: (model, signal) => inspect(server, model, settings, signal),
+    isLoading: async (model, signal) => (await inspectLoaded(server, model, signal))?.loaded === false,
     close: () => server.close(),
   };
 }

@@ -79,7 +79,7 @@ export function openAiProvider(endpoint: Endpoint, settings: Partial<ServerSetti
           );
           return reply.timing ? { ...reply, timing: { ...reply.timing, waitMs } } : reply;
         } catch (error) {
-          if (!isLoading(error) || polls === LOADING_POLLS) throw error;
+          if (!saysLoading(error) || polls === LOADING_POLLS) throw error;
           options.onSign?.({ phase: 'loading' });
           await sleep(LOADING_POLL_MS, undefined, { signal });
         }
@@ -87,11 +87,14 @@ export function openAiProvider(endpoint: Endpoint, settings: Partial<ServerSetti
     },
     listModels: (signal) => listCompatible(server, signal),
     inspect: (model, signal) => inspectCompatible(server, settings, model, signal),
+    isLoading: async (model, signal) =>
+      settings.type === 'lmstudio' &&
+      (await inspectCompatible(server, settings, model, signal)).loaded === false,
     close: () => server.close(),
   };
 }
 
-function isLoading(error: unknown): boolean {
+function saysLoading(error: unknown): boolean {
   return error instanceof OutageError && /503.*Loading model/.test(error.message);
 }
 

@@ -101,16 +101,18 @@ export class Route {
     return { reply, usage, usd, ms, generationMs: reply.timing?.generationMs ?? watch.generationMs };
   }
 
-  /** These servers load a model in silence, so while one is silent it is asked whether that is why. */
+  /** While a server is silent, it is asked whether that is because it is loading the model. */
   #watchLoading(model: string, watch: Watch, settled: AbortSignal): void {
-    if (this.settings.type !== 'ollama' && this.settings.type !== 'lmstudio') return;
+    let seenLoading = false;
+    const isSilent = (): boolean => !settled.aborted && watch.phase !== 'generating';
     const look = async (): Promise<void> => {
-      const facts = await this.provider.inspect(model, settled).catch(() => null);
-      if (settled.aborted || watch.phase === 'generating') return;
-      watch.see({ phase: facts?.loaded === false ? 'loading' : 'prefill' });
-      if (facts?.loaded === false) timer.refresh();
+      const loading = await this.provider.isLoading?.(model, settled).catch(() => false);
+      if (!isSilent() || (!loading && !seenLoading)) return;
+      seenLoading = true;
+      watch.see({ phase: loading ? 'loading' : 'prefill' });
+      if (loading) timer.refresh();
     };
-    const timer = setTimeout(() => void (watch.phase === 'generating' || look()), LOADING_POLL_MS);
+    const timer = setTimeout(() => void (isSilent() && look()), LOADING_POLL_MS);
     settled.addEventListener('abort', () => clearTimeout(timer));
   }
 }

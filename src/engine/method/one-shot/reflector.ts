@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { z } from 'zod';
 import type { Harness } from '../../harness/harness.pure.ts';
 import type { Adoption } from '../arm.ts';
@@ -7,6 +8,8 @@ import { briefSection, changeSections, runSections, taskSection, trialSections }
 import { type OneShot, prose, sentence } from './run.ts';
 
 interface Reflecting {
+  /** The agentic stage's prompt. Its one-shot form has the same name, under `stage/one-shot/`. */
+  promptName: string;
   adoption: Adoption;
   base: Harness;
   bases: readonly Observed[];
@@ -22,7 +25,10 @@ const answer = z.object({
   carries_over: z.boolean(),
 });
 
-export function oneShotReflector(run: TaskRun, { adoption, base, bases, pool, brief }: Reflecting): OneShot {
+export function oneShotReflector(
+  run: TaskRun,
+  { promptName, adoption, base, bases, pool, brief }: Reflecting,
+): OneShot {
   const { store, prompts } = run.study;
   const shot: OneShot<z.infer<typeof answer>> = {
     evidence: [
@@ -33,7 +39,10 @@ export function oneShotReflector(run: TaskRun, { adoption, base, bases, pool, br
       ...bases.flatMap(runSections),
       ...trialSections(pool),
     ],
-    question: prompts.render('stage/one-shot/reflect', { domain: run.task.domain, adopted: adoption.label }),
+    question: prompts.render(`stage/one-shot/${posix.basename(promptName)}`, {
+      domain: run.task.domain,
+      adopted: adoption.label,
+    }),
     answer,
     act: ({ carries_over, ...lesson }) => ({
       calls: carries_over ? [{ name: 'record_lesson', args: lesson }] : [],
