@@ -55,9 +55,13 @@ export function harnessed(tool: Tool, plugins: Plugins, marksOf: (args: ToolArgs
       if (blocked !== null) return { ...failure(blocked), marks: hookMarks(fired) };
 
       const result = await tool.run(args, context);
-      const after = await timed(plugins.after(name, context.place, args, result.output));
+      // As in OpenCode, a tool that failed is not passed on, but a command that failed is.
+      const after =
+        result.failed && name !== 'bash'
+          ? { output: result.output, threw: false, fired: [] }
+          : await timed(plugins.after(name, context.place, args, result.output));
       const marks = [...(result.marks ?? []), ...marksOf(args), ...hookMarks([...fired, ...after.fired])];
-      return { ...result, output: after.output, marks };
+      return { ...result, output: after.output, failed: after.threw || result.failed, marks };
     },
   };
 }

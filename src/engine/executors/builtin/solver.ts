@@ -39,7 +39,7 @@ async function solve(task: string, harness: Harness, workplace: Workplace): Prom
     });
 
   async function start(agent: Omit<Agent, 'system' | 'systemMarks'>, role?: string): Promise<Ending> {
-    const { text, fired } = await plugins.system(systemPrompt(harness, prompts, role));
+    const { text, fired } = await plugins.system(systemPrompt(harness, prompts, role), agent.name);
     const equipped = { ...agent, tools: agent.tools.map(equip), system: text, systemMarks: hookMarks(fired) };
     return runAgent(equipped, workplace);
   }
