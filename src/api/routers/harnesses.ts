@@ -69,8 +69,8 @@ export const harnesses = {
     .handler(({ context, input }) => work.keepDraft(context.store, input.id, input.edits)),
 
   save: procedure
-    .input(z.object({ id, edits, note }))
-    .handler(({ context, input }) => work.saveEdits(context.store, input.id, input.edits, input.note)),
+    .input(z.object({ id, edits }))
+    .handler(({ context, input }) => work.saveEdits(context.store, input.id, input.edits)),
 
   annotate: procedure
     .input(z.object({ id, version: z.int(), note }))
@@ -111,6 +111,6 @@ export const harnesses = {
     .handler(({ context, input }) => work.prove(context.store, input.surface, input.files)),
 
   prompt: procedure
-    .input(z.object({ files }))
-    .handler(({ context, input }) => work.prompt(context.store, input.files)),
+    .input(z.object({ surface, files }))
+    .handler(({ context, input }) => work.prompt(context.store, input.surface, input.files)),
 };

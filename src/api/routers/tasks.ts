@@ -6,6 +6,11 @@ import { typedFolder } from '../typed-folder.ts';
 import type * as TaskWork from '../work/tasks.ts';
 
 const work = offThread<typeof TaskWork>('tasks');
+const PARSING_SECONDS = 20;
+const parsing = offThread<typeof TaskWork>('tasks', {
+  seconds: PARSING_SECONDS,
+  message: `This file was still being read after ${PARSING_SECONDS} seconds. Open it in another program.`,
+});
 
 const suite = z.string();
 const task = z.object({ suite, task: z.string() });
@@ -38,7 +43,7 @@ export const tasks = {
 
   get: procedure.input(task).handler(({ context, input }) => work.publicPart(context.store, input)),
 
-  input: procedure.input(file).handler(({ context, input }) => work.inputFile(context.store, input)),
+  input: procedure.input(file).handler(({ context, input }) => parsing.inputFile(context.store, input)),
 
   results: procedure
     .input(task)
@@ -47,7 +52,9 @@ export const tasks = {
   // These two alone give out grading material. The page calls them only once the user has asked to see it.
   reveal: procedure.input(task).handler(({ context, input }) => work.gradingPart(context.store, input)),
 
-  revealFile: procedure.input(file).handler(({ context, input }) => work.gradingFile(context.store, input)),
+  revealFile: procedure
+    .input(file)
+    .handler(({ context, input }) => parsing.gradingFile(context.store, input)),
 
   write: procedure.input(newTask).handler(async ({ context, input: { suite, inputs, ...texts } }) => {
     const attached = await Promise.all(

@@ -46,6 +46,6 @@ export function prove(_: Store, surface: SurfaceName, files: Harness): Promise<P
   return codeProblems(SURFACES[surface], files);
 }
 
-export function prompt(_: Store, files: Harness): Promise<string> {
-  return solverPrompt(files);
+export function prompt(_: Store, surface: SurfaceName, files: Harness): Promise<string> {
+  return solverPrompt(SURFACES[surface], files);
 }

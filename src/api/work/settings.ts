@@ -3,6 +3,7 @@ import { InputError, OutageError } from '../../engine/errors.ts';
 import { listModels } from '../../engine/models/catalog.ts';
 import { keySource } from '../../engine/models/keys.ts';
 import { listProviders } from '../../engine/models/saved.ts';
+import { priceOf } from '../../engine/models/settings.ts';
 import { VERSION } from '../../engine/paths.ts';
 import { databaseFile, type Store } from '../../engine/store/store.ts';
 import type { Check } from '../../engine/study/doctor/check.ts';
@@ -15,6 +16,8 @@ const SUGGESTING_MS = 3000;
 export interface ModelChoice {
   name: string;
   scripted: boolean;
+  /** It is known to cost nothing. */
+  free: boolean;
 }
 
 /** The models of every provider that answers, and then the demo's. One that lacks its key is not asked. */
@@ -26,7 +29,11 @@ export async function modelChoices(store: Store): Promise<ModelChoice[]> {
     ready.map(async ({ name, settings }) => {
       try {
         const models = await listModels(store, name, AbortSignal.timeout(SUGGESTING_MS));
-        return models.map(({ id }) => ({ name: `${name}/${id}`, scripted: settings.scripted === true }));
+        return models.map(({ id }) => ({
+          name: `${name}/${id}`,
+          scripted: settings.scripted === true,
+          free: priceOf(settings, id)?.output === 0,
+        }));
       } catch (error) {
         const unavailable =
           error instanceof InputError || error instanceof OutageError || error instanceof DOMException;
@@ -35,7 +42,7 @@ export async function modelChoices(store: Store): Promise<ModelChoice[]> {
       }
     }),
   );
-  return [...lists.flat(), { name: 'demo/scripted', scripted: true }];
+  return [...lists.flat(), { name: 'demo/scripted', scripted: true, free: true }];
 }
 
 /** Both kinds of sandbox, whichever is the default. */

@@ -28,3 +28,7 @@ export function RoleTag({ label }: { label: string }): ReactNode {
     </span>
   );
 }
+
+export function ScriptedBadge(): ReactNode {
+  return <Badge title="A scripted model gave these replies, so they measure nothing.">Scripted</Badge>;
+}

@@ -39,8 +39,15 @@ export function Spinner(): ReactNode {
   return <LoaderCircle className={styles.spin} />;
 }
 
-export function StatusIcon({ status }: { status: Status }): ReactNode {
-  const [Icon, tone, label] = STATUSES[status];
+/** `label` takes the place of the status's own word. */
+export function StatusIcon({
+  status,
+  label = STATUSES[status][2],
+}: {
+  status: Status;
+  label?: string;
+}): ReactNode {
+  const [Icon, tone] = STATUSES[status];
   return (
     <span role="img" aria-label={label} title={label} data-tone={tone} className={styles.status}>
       {status === 'running' ? <Spinner /> : <Icon />}

@@ -12,6 +12,8 @@ interface Props<Value extends string> {
   onChange: (value: Value) => void;
   tabs: readonly (Option<Value> & { icon?: LucideIcon; count?: number })[];
   actions?: ReactNode;
+  /** Keeps the children mounted when the tab changes, for a caller that hides what it wants to keep. */
+  lasting?: boolean;
   /** The current tab's content. It fills the remaining height. */
   children: ReactNode;
 }
@@ -22,6 +24,7 @@ export function Tabs<Value extends string>({
   onChange,
   tabs,
   actions,
+  lasting,
   children,
 }: Props<Value>): ReactNode {
   return (
@@ -38,7 +41,7 @@ export function Tabs<Value extends string>({
         </Radix.List>
         {actions}
       </div>
-      <Radix.Content key={value} className={styles.panel} value={value}>
+      <Radix.Content key={lasting ? undefined : value} className={styles.panel} value={value}>
         {children}
       </Radix.Content>
     </Radix.Root>

@@ -2,8 +2,10 @@ import { isBase, type JobKind, nameOf } from '../../jobs/graph.pure.ts';
 import type { EditResult } from '../../method/edit.ts';
 import { graphOf } from '../../method/methods.ts';
 import type { Store } from '../../store/store.ts';
+import { readTextTree } from '../../store/trees.ts';
 import { armNamed } from '../manifest.ts';
 import { findStudy } from '../studies.ts';
+import { findHarness, pinsIn } from './saved.ts';
 
 interface ByHand {
   by: 'hand';
@@ -11,6 +13,8 @@ interface ByHand {
   name: string;
   version: number;
   note: string;
+  /** Those of its harness's pins that match something in this version. */
+  pins: string[];
 }
 
 interface ByStage {
@@ -56,13 +60,14 @@ export function lineageOf(store: Store, tree: string): Ancestor[] {
 }
 
 function byHand(store: Store, tree: string): Making | undefined {
-  return store.get(
+  const row = store.get<Omit<ByHand, 'pins'> & { at: number; parent: string | null }>(
     `SELECT 'hand' AS by, h.id AS harness, h.name, v.version, v.note, v.created_at AS at, earlier.tree AS parent
      FROM harness_versions v JOIN harnesses h ON h.id = v.harness
      LEFT JOIN harness_versions earlier ON earlier.harness = h.id AND earlier.version = v.version - 1
      WHERE v.tree = ? ORDER BY v.created_at, v.version LIMIT 1`,
     tree,
   );
+  return row && { ...row, pins: pinsIn(findHarness(store, row.harness), readTextTree(store, tree)) };
 }
 
 function asBase(store: Store, tree: string): Making | undefined {

@@ -1,6 +1,6 @@
 import { InputError } from '../../errors.ts';
 import { textFiles } from '../../files.ts';
-import type { Harness } from '../../harness/harness.pure.ts';
+import { type Harness, sameHarness } from '../../harness/harness.pure.ts';
 import { harnessFrom } from '../../harness/normalize.ts';
 import { checkPins } from '../../harness/pins.pure.ts';
 import { applyEdits, type Edit } from '../../harness/problem.pure.ts';
@@ -15,7 +15,7 @@ export interface SavedHarness {
   id: string;
   name: string;
   surface: SurfaceName;
-  /** For a study's `pinned`. Each matches something in `tree`, or in the draft. */
+  /** For a study's `pinned`. Saving drops those that no longer match anything. */
   pins: string[];
   version: number;
   tree: string;
@@ -87,17 +87,15 @@ export function createHarness(store: Store, harness: NewHarness): string {
  * Makes a version from the latest one and `edits`, unless they change nothing. It need not be valid.
  * Since edits are whole files, those that another window saved meanwhile are kept.
  */
-export function saveEdits(store: Store, id: string, edits: readonly Edit[], note: string): SavedHarness {
+export function saveEdits(store: Store, id: string, edits: readonly Edit[]): SavedHarness {
   return store.write(() => {
     const saved = findHarness(store, id);
     const latest = readTextTree(store, saved.tree);
-    if (edits.some((edit) => differs(latest, edit))) {
-      const files = applyEdits(latest, edits);
-      addVersion(store, saved, files, note);
-      const holding = saved.pins.filter((pin) => !checkPins(SURFACES[saved.surface], files, [pin]).length);
-      setPins(store, saved.id, holding);
-    }
-    keepDraft(store, saved.id, edits);
+    const files = applyEdits(latest, edits);
+    if (!sameHarness(files, latest)) addVersion(store, saved, files, '');
+    setPins(store, saved.id, pinsIn(saved, files));
+    // What was typed since the edits were sent stays in the draft.
+    keepDraft(store, saved.id, draftOf(store, saved.id));
     return findHarness(store, id);
   });
 }
@@ -109,7 +107,7 @@ export function keepDraft(store: Store, id: string, edits: readonly Edit[]): voi
     const latest = readTextTree(store, saved.tree);
     for (const edit of edits) {
       store.run('DELETE FROM harness_drafts WHERE harness = ? AND path = ?', saved.id, edit.path);
-      if (differs(latest, edit))
+      if ((latest.get(edit.path) ?? null) !== edit.text)
         store.run('INSERT INTO harness_drafts VALUES (?, ?, ?)', saved.id, edit.path, edit.text);
     }
   });
@@ -117,6 +115,11 @@ export function keepDraft(store: Store, id: string, edits: readonly Edit[]): voi
 
 export function draftOf(store: Store, id: string): Edit[] {
   return store.all('SELECT path, text FROM harness_drafts WHERE harness = ? ORDER BY path', id);
+}
+
+/** The pins that match something in these files. A study would refuse the others. */
+export function pinsIn({ surface, pins }: Pick<SavedHarness, 'surface' | 'pins'>, files: Harness): string[] {
+  return pins.filter((pin) => checkPins(SURFACES[surface], files, [pin]).length === 0);
 }
 
 export function setPins(store: Store, id: string, pins: readonly string[]): void {
@@ -145,10 +148,6 @@ export function freeName(store: Store, wanted: string): string {
   let name = wanted;
   for (let n = 2; store.get('SELECT 1 FROM harnesses WHERE name = ?', name); n++) name = `${wanted} ${n}`;
   return name;
-}
-
-function differs(files: Harness, { path, text }: Edit): boolean {
-  return (files.get(path) ?? null) !== text;
 }
 
 function addVersion(
