@@ -46,12 +46,15 @@ export function tokenize(lanes: readonly (readonly Item[])[]): Token[][] {
 /** Scripts from here up are written without spaces, so each character counts as a word. */
 const FIRST_IDEOGRAPH = 0x2e80;
 
+const isDigit = (code: number): boolean => code >= 48 && code <= 57;
+
 function sketchOf(text: string): [low: number, high: number] {
   let [low, high, hash] = [0, 0, 0];
   for (let index = 0; index <= text.length; index++) {
     const code = index < text.length ? text.charCodeAt(index) : 0;
     const letter = code | 32;
-    const inWord = code > 127 || (letter >= 97 && letter <= 122) || (code >= 48 && code <= 57);
+    const isDecimalPoint = code === 46 && isDigit(text.charCodeAt(index + 1));
+    const inWord = code > 127 || (letter >= 97 && letter <= 122) || isDigit(code) || isDecimalPoint;
     if (inWord) hash = Math.imul(hash ^ (hash >>> 15) ^ code, 0x9e3779b1);
     if (hash === 0 || (inWord && code < FIRST_IDEOGRAPH)) continue;
     if (hash < 0) high |= 1 << (hash >>> 26);

@@ -127,6 +127,9 @@ function contrastOf({ rollouts, adopted }: CatalogRun): string[] {
   return (picks.length > 1 ? picks : rollouts).slice(0, MOST_LANES).map(({ id }) => id);
 }
 
+/** In four columns, a Harness² run has one for each role. */
+const linesOf = ({ rollouts }: CatalogRun): number => Math.ceil(rollouts.length / 4);
+
 function Runs({
   study,
   filter,
@@ -148,7 +151,7 @@ function Runs({
           selected={selected}
           onSelect={({ id }) => setSelected(String(id))}
           onOpen={opens ? (run) => showLanes(contrastOf(run)) : undefined}
-          rowHeight={48}
+          rowHeight={(run) => Math.max(48, linesOf(run) * 26 + 14)}
           empty={
             <p className={shared.absent}>
               {runs.length > 0 ? 'No task matches.' : 'No rollout has started yet.'}
@@ -163,7 +166,11 @@ function Runs({
                 </span>
                 <span className="faint small truncate">{streamOf(run)}</span>
               </div>
-              <div className={styles.chips} onDoubleClick={(event) => event.stopPropagation()}>
+              <div
+                className={styles.chips}
+                style={{ gridTemplateRows: `repeat(${linesOf(run)}, 26px)` }}
+                onDoubleClick={(event) => event.stopPropagation()}
+              >
                 {run.rollouts.map(({ id, label, score }) => (
                   <button
                     key={id}

@@ -39,14 +39,17 @@ export function tokensOf({ totals: { inputTokens, outputTokens } }: Lane): numbe
 
 /** What sets a lane apart from the others, beyond its label. */
 function distinctionsOf(lane: Lane, all: readonly Lane[]): string[] {
+  // A fork has a study of its own, and arms share their base rollouts: neither tells lanes apart.
+  const tells = (each: Lane, key: string): boolean =>
+    key === 'model' || (!each.fork && (key !== 'arm' || roleOf(each.label) !== 'base'));
   const varying = (['task', 'studyName', 'arm', 'seed', 'model'] as const).filter(
     (key) =>
-      lane[key] !== null && all.some((other) => other[key] !== lane[key] && (key === 'model' || !other.fork)),
+      lane[key] !== null &&
+      tells(lane, key) &&
+      all.some((other) => tells(other, key) && other[key] !== lane[key]),
   );
   const said = varying.map((key) => (key === 'seed' ? `seed ${lane.seed ?? ''}` : String(lane[key])));
-  return lane.fork
-    ? [`of ${lane.fork.label}`, ...(varying.includes('model') ? [lane.model ?? ''] : [])]
-    : said;
+  return lane.fork ? [`of ${lane.fork.label}`, ...said] : said;
 }
 
 export function LaneHeader({ lanes, lane, arrange, openHarness }: Props): ReactNode {
@@ -106,7 +109,7 @@ export function LaneHeader({ lanes, lane, arrange, openHarness }: Props): ReactN
     >
       <Row gap={2}>
         <LaneTag lane={lane} />
-        {status !== 'imported' && status !== 'delivered' && (
+        {status !== 'imported' && status !== 'unknown' && status !== 'delivered' && (
           <StatusIcon status={status === 'rejected' ? 'fell-back' : status} />
         )}
         {score !== null && <span className={`${styles.score} tabular`}>{formatScore(score)}</span>}

@@ -18,7 +18,7 @@ export interface Survey {
   standingAt: (row: number, lane: number) => Standing;
   /** 1 for each row in which the agents did not all do the same. */
   differing: Uint8Array;
-  /** The first row of each run of those. */
+  /** The rows at which a lane that was in step with the first one leaves it. */
   divergences: number[];
   /** By lane: of the actions that it or the first lane took, the share that both took. */
   agreement: (number | null)[];
@@ -39,7 +39,7 @@ export function surveyOf({ alignment, steps, lanes }: Comparison, ignoreOutputs:
 
   const differing = new Uint8Array(alignment.rows);
   const divergences: number[] = [];
-  const tallies = lanes.map(() => ({ both: 0, either: 0 }));
+  const tallies = lanes.map(() => ({ both: 0, either: 0, apart: false }));
   for (let row = 0; row < alignment.rows; row++) {
     const step = stepAt(row, leaderOf(alignment, row));
     // Another prompt is the cause of a divergence, and not one itself.
@@ -50,10 +50,13 @@ export function surveyOf({ alignment, steps, lanes }: Comparison, ignoreOutputs:
       // A running lane may yet catch up.
       if (standing === 'ended' && lanes[lane]?.running) continue;
       if (standing !== 'same') differing[row] = 1;
-      if (inFirst || standing === 'extra') tally.either++;
+      // A row that neither has says nothing of these two.
+      if (!inFirst && standing !== 'extra') continue;
+      if (standing !== 'same' && !tally.apart && divergences.at(-1) !== row) divergences.push(row);
+      tally.apart = standing !== 'same';
+      tally.either++;
       if (standing === 'same' || standing === 'outcome') tally.both++;
     }
-    if (differing[row] && !differing[row - 1]) divergences.push(row);
   }
   const agreement = tallies.map(({ both, either }, lane) => (lane > 0 && either > 0 ? both / either : null));
   return { rowsOf, stepAt, standingAt, differing, divergences, agreement };

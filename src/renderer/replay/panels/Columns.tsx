@@ -36,7 +36,9 @@ export function Columns({ lanes, narrowed, actions, children }: Props): ReactNod
         const own = placed[index];
         const standing = options.locked ? survey.standingAt(row, index) : undefined;
         const departure = standing && DEPARTURES[standing];
-        const against = index === leader || standing === 'different' ? undefined : placed[leader];
+        // The leftmost step shows what the selected one lacks.
+        const other = placed[index === leader ? cursor.lane : leader];
+        const against = other !== own && other?.step.tool === own?.step.tool ? other : undefined;
         return (
           <section
             key={lane.trajectory}
@@ -50,7 +52,7 @@ export function Columns({ lanes, narrowed, actions, children }: Props): ReactNod
               {own && (
                 <>
                   <span className="muted truncate">
-                    <span className="faint tabular">{own.step.seq}</span> {nameOf(own.step)}
+                    <span className="faint tabular">{own.step.seq} ·</span> {nameOf(own.step)}
                   </span>
                   {departure && (
                     <span className={styles.standing}>

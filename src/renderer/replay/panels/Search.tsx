@@ -175,7 +175,7 @@ function HitRow({
       <Row>
         <LaneTag lane={lane ?? origin} />
         <span className="muted truncate">
-          <span className="faint tabular">{seq}</span> {nameOf(hit)}
+          <span className="faint tabular">{seq} ·</span> {nameOf(hit)}
         </span>
         <Spacer />
         <span className="faint">{FIELDS[field]}</span>

@@ -176,9 +176,9 @@ function Figures({
   const figures = Object.entries({
     model: modelMs ? formatDuration(modelMs) : undefined,
     tool: ms ? formatDuration(ms) : undefined,
-    context: usage && formatTokens(usage.input) + (context ? ` of ${formatTokens(context)}` : ''),
+    'tokens in': usage && formatTokens(usage.input) + (context ? ` of ${formatTokens(context)}` : ''),
     cached: usage?.cached ? formatTokens(usage.cached) : undefined,
-    written: usage && formatTokens(usage.output),
+    out: usage && formatTokens(usage.output),
   }).filter(([, value]) => value);
   if (figures.length === 0) return null;
   return (

@@ -12,7 +12,7 @@ import {
   Pencil,
   Search,
   Settings2,
-  Sparkles,
+  BookOpen,
   Terminal,
   User,
   Wrench,
@@ -42,7 +42,7 @@ const TOOLS: [RegExp, LucideIcon][] = [
   [/^write/i, FilePlus],
   [/edit|patch/i, Pencil],
   [/search|grep|glob/i, Search],
-  [/^skill$/, Sparkles],
+  [/^skill$/, BookOpen],
   [/^task$|agent/i, Bot],
 ];
 

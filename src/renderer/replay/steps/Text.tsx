@@ -8,6 +8,8 @@ import { Found, NewLines } from '../Marked.tsx';
 import styles from './steps.module.css';
 
 const PAGE = 20_000;
+/** In pixels. */
+const LEAD_IN = 64;
 
 export function Part({
   title,
@@ -44,8 +46,11 @@ interface Look {
 export const Text = memo(function Text({ text, look, against, query }: Look & { text: string }): ReactNode {
   const box = useRef<HTMLPreElement>(null);
   useEffect(() => {
-    if (query) box.current?.querySelector('mark')?.scrollIntoView({ block: 'nearest' });
-  }, [query, text]);
+    const first = box.current?.querySelector<HTMLElement>('mark, span');
+    // What matters may be far down a long text. Only a search may move the pane around it too.
+    if (first) box.current?.scrollTo({ top: first.offsetTop - LEAD_IN });
+    if (query) first?.scrollIntoView({ block: 'nearest' });
+  }, [query, text, against]);
   return (
     <pre ref={box} tabIndex={0} className={styles.text} data-look={look}>
       {query ? (

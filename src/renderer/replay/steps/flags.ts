@@ -5,20 +5,20 @@ import {
   Globe,
   type LucideIcon,
   ShieldBan,
-  Sparkles,
+  BookOpen,
   StickyNote,
   TriangleAlert,
-  Webhook,
+  Plug,
 } from 'lucide-react';
 import type { Mark } from '../../../engine/trajectory/step.pure.ts';
 import { counted, type Tone } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
 
 export const MARKS: Record<Mark['kind'], { icon: LucideIcon; did: string }> = {
-  skill: { icon: Sparkles, did: 'Skill loaded' },
+  skill: { icon: BookOpen, did: 'Skill loaded' },
   script: { icon: FileCode, did: 'Script ran' },
   subagent: { icon: Bot, did: 'Subagent started' },
-  hook: { icon: Webhook, did: 'Hook fired' },
+  hook: { icon: Plug, did: 'Hook fired' },
 };
 
 /** Something that is known about a step from outside its trajectory. */
