@@ -32,8 +32,15 @@ async function serve(data: string) {
   return {
     at: (path: string) => origin + path + hash,
     async call(procedure: string, json: unknown) {
-      const headers = { authorization: `Bearer ${hash.replace('#token=', '')}`, 'content-type': 'application/json' };
-      const response = await fetch(`${origin}/rpc/studies/${procedure}`, { method: 'POST', headers, body: JSON.stringify({ json }) });
+      const headers = {
+        authorization: `Bearer ${hash.replace('#token=', '')}`,
+        'content-type': 'application/json',
+      };
+      const response = await fetch(`${origin}/rpc/studies/${procedure}`, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify({ json }),
+      });
       if (!response.ok) throw new Error(await response.text());
       return (await response.json()).json;
     },
@@ -80,7 +87,7 @@ const WATCH = `
 async function stream(browser: Browser, ui: Ui, dir: string) {
   const streaming = new Set<string>();
   const watching = new EventTarget();
-const begun = once(watching, 'begin');
+  const begun = once(watching, 'begin');
   const model = await serveScript(async ({ messages }) => {
     streaming.add(messages.find(({ role }) => role === 'user')?.content ?? '');
     await begun;
@@ -126,7 +133,14 @@ const begun = once(watching, 'begin');
 
 async function timeQueries(ui: Ui, id: string) {
   const { leadingRun: run } = await ui.call('get', { id });
-  const inputs = { get: { id }, run: { id, run }, stream: { id, arm: 'harness2', seed: 1 }, standings: { id }, progress: { id }, list: undefined };
+  const inputs = {
+    get: { id },
+    run: { id, run },
+    stream: { id, arm: 'harness2', seed: 1 },
+    standings: { id },
+    progress: { id },
+    list: undefined,
+  };
   const rows: Record<string, number> = {};
   for (const [procedure, input] of Object.entries(inputs)) {
     const times = [];
@@ -156,7 +170,9 @@ if (chromiumMissing) {
       'the study': await load(browser, ui.at(`/studies/${large}`), ['[data-node]', '[role=option]']),
     });
     console.table(await timeQueries(ui, large));
-    console.log(`${STREAMS} scripted rollouts of a ${TASKS}-task study, each taking a step about every ${TURN_MS} ms`);
+    console.log(
+      `${STREAMS} scripted rollouts of a ${TASKS}-task study, each taking a step about every ${TURN_MS} ms`,
+    );
     console.table(await stream(browser, ui, dir));
   } finally {
     await browser.close();

@@ -6,7 +6,10 @@ import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { chromium, type Page } from 'playwright-core';
 import { expect, onTestFinished } from 'vitest';
+import { listProviders, saveProvider } from '../../src/engine/models/saved.ts';
 import { builtPath } from '../../src/engine/paths.ts';
+import { openStore } from '../../src/engine/store/store.ts';
+import { serving } from '../window/providers.ts';
 
 const onPath = (name: string) => (process.env.PATH ?? '').split(delimiter).map((dir) => join(dir, name));
 
@@ -45,7 +48,13 @@ export async function startUi(dataDir: string, { port = 0, env = {} as NodeJS.Pr
  * outside. A test that causes errors on purpose checks them and empties `problems`.
  */
 export async function openWorkbench(dataDir: string, { path = '/', env = {} as NodeJS.ProcessEnv } = {}) {
-  const ui = await startUi(dataDir, { env });
+  // First launch looks for servers and an engine. It finds only those that the test names.
+  const url = await serving((request) => request.socket.destroy());
+  const store = openStore(dataDir);
+  for (const { name, saved } of listProviders(store)) if (!saved) saveProvider(store, name, { url });
+  store.close();
+  const DOCKER_HOST = url.replace('http', 'tcp');
+  const ui = await startUi(dataDir, { env: { DOCKER_HOST, ...env } });
   // Nothing but loopback resolves, so a stray request is recorded without ever leaving.
   const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
   const browser = await chromium.launch({ executablePath: chromiumPath, args });

@@ -9,19 +9,18 @@ import { startCli } from '../support/cli.ts';
 import { describeUnless } from '../support/needs.ts';
 import { bash, studyFolder, write } from '../support/study.ts';
 import { tempDir } from '../support/temp.ts';
-import { quietProviders, serving } from './providers.ts';
+import { serving } from './providers.ts';
 
-/** With no container engine: DOCKER_HOST names a server of the test's that hangs up. */
 async function open(data: string, path: string) {
-  const DOCKER_HOST = (await serving((request) => request.socket.destroy())).replace('http', 'tcp');
-  const { page } = await openWorkbench(data, { path, env: { DOCKER_HOST } });
+  const { page } = await openWorkbench(data, { path });
   page.setDefaultTimeout(100_000);
   return page;
 }
 
 const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 const tab = (page: Page, name: string | RegExp) => page.getByRole('tab', { name, exact: true }).click();
-const status = (page: Page, word: string) => page.locator('header').getByText(word, { exact: true }).waitFor();
+const status = (page: Page, word: string) =>
+  page.locator('header').getByText(word, { exact: true }).waitFor();
 
 async function check(page: Page, name: string) {
   await expectAccessible(page);
@@ -38,7 +37,6 @@ function gate() {
 describeUnless(chromiumMissing, 'studies in the window', () => {
   test('first launch leads to a finished demo, and on from there', async () => {
     const data = tempDir();
-    await quietProviders(data);
     const url = await serving((_, response) => response.end(JSON.stringify({ data: [{ id: 'gemma' }] })));
     const store = openStore(data);
     saveProvider(store, 'lmstudio', { url });
@@ -64,7 +62,10 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await page.getByText('It read 1 of the 1 lesson on offer').waitFor();
     await tab(page, 'Evidence');
     await page.getByRole('tree', { name: 'Evidence' }).press('Home');
-    await page.getByRole('treeitem', { name: /^guardrails.md/ }).first().click();
+    await page
+      .getByRole('treeitem', { name: /^guardrails.md/ })
+      .first()
+      .click();
     await page.getByText('context/harness/guardrails.md').waitFor();
     await check(page, 'study-evidence');
 
@@ -79,16 +80,20 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await button(page, 'Back to the task').click();
     await page.getByRole('link', { name: 'New study from it' }).click();
     await page.getByRole('region', { name: 'Plan' }).getByText('24').first().waitFor();
-    expect(await page.getByLabel('Base harness').locator(':checked').textContent()).toMatch(/^Harness \w{8}$/);
+    expect(await page.getByLabel('Base harness').locator(':checked').textContent()).toMatch(
+      /^Harness \w{8}$/,
+    );
   }, 240_000);
 
   test('a study is written, saved, started, stopped, resumed and deleted', async () => {
     const second = gate();
     const { data, dir, file, model } = await studyFolder({
-      plays: { solver: async ({ turn }) => (turn ? second.opened.then(() => ({ text: 'Done.' })) : write('output/answer.txt', 'right')) },
+      plays: {
+        solver: async ({ turn }) =>
+          turn ? second.opened.then(() => ({ text: 'Done.' })) : write('output/answer.txt', 'right'),
+      },
     });
     writeFileSync(file, `# Why this study\nk: 1 # a small budget\n${readFileSync(file, 'utf8')}`);
-    await quietProviders(data);
     const page = await open(data, '/studies/new');
     const plan = page.getByRole('region', { name: 'Plan' });
     await plan.getByText('Scripted').waitFor();
@@ -118,7 +123,9 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await plan.getByRole('cell', { name: 'base' }).waitFor();
     await page.keyboard.press('ControlOrMeta+s');
     await page.getByText(/^Saved /).waitFor();
-    expect(readFileSync(file, 'utf8')).toMatch(/^# Why this study\nk: 2 # a small budget\n[^]*arms: \[base\]\n$/);
+    expect(readFileSync(file, 'utf8')).toMatch(
+      /^# Why this study\nk: 2 # a small budget\n[^]*arms: \[base\]\n$/,
+    );
     expect(model.requests).toEqual([]);
 
     await button(page, 'Start study').click();
@@ -134,7 +141,10 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     expect(model.requests.map(({ turn }) => turn)).toEqual([0, 1, 1]);
 
     await page.getByRole('link', { name: 'Studies' }).first().click();
-    await page.getByRole('row', { name: /Trial: one.*Scripted.*Done/ }).getByRole('button').click();
+    await page
+      .getByRole('row', { name: /Trial: one.*Scripted.*Done/ })
+      .getByRole('button')
+      .click();
     await page.getByRole('menuitem', { name: 'Delete study…' }).click();
     await button(page, 'Delete study').click();
     await button(page, 'Run the demo').waitFor();
@@ -149,11 +159,12 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
         invariant: async ({ retry, turn }) => {
           await editors.opened;
           if (turn) return { text: '![x](https://outside.test/x.png) <script>alert(1)</script>' };
-          return retry ? bash('rm context/harness/stray.txt') : write('context/harness/stray.txt', 'Off the surface.');
+          return retry
+            ? bash('rm context/harness/stray.txt')
+            : write('context/harness/stray.txt', 'Off the surface.');
         },
       },
     });
-    await quietProviders(data);
     const page = await open(data, '/studies');
     const { ended } = startCli(['run', file], { data });
     await page.getByRole('row', { name: /<img src=x>/ }).click();

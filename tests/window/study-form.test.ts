@@ -14,7 +14,9 @@ arms:
   # The method
   - harness2
 models: { solver: &model local/gemma, judge: *model }
+seeds: [1, 2]
 k: 2
+
 # The end
 `;
 
@@ -27,9 +29,25 @@ test('an edit changes its own line alone', () => {
 });
 
 test('any edits give the settings that were asked for, and lose no comment', () => {
-  const paths = ['name', 'k', 'arms', 'select.perDomain', 'select.domains', 'models.solver', 'sandbox.egress.allow'];
-  const scalar = fc.oneof(fc.integer(), fc.stringMatching(/^[\w :*&'"[\]{},/-]*$/), fc.constantFrom('true', '007'));
-  const item = fc.oneof(scalar, fc.constantFrom('base', 'harness2'), fc.record({ name: scalar }, { noNullPrototype: true }));
+  const paths = [
+    'name',
+    'k',
+    'arms',
+    'select.perDomain',
+    'select.domains',
+    'models.solver',
+    'sandbox.egress.allow',
+  ];
+  const scalar = fc.oneof(
+    fc.integer(),
+    fc.stringMatching(/^[\w :*&'"[\]{},/-]*$/),
+    fc.constantFrom('true', '007'),
+  );
+  const item = fc.oneof(
+    scalar,
+    fc.constantFrom('base', 'harness2'),
+    fc.record({ name: scalar }, { noNullPrototype: true }),
+  );
   const edit = fc.tuple(fc.constantFrom(...paths), fc.oneof(fc.constant(undefined), scalar, fc.array(item)));
   fc.assert(
     fc.property(fc.array(edit, { maxLength: 6 }), (edits) => {

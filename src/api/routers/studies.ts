@@ -5,10 +5,12 @@ import { EXECUTOR_NAMES } from '../../engine/executors/executor.ts';
 import { textOf } from '../../engine/files.ts';
 import { draftOf, openDraft, saveDraft, yamlFilesIn } from '../../engine/study/inspect/draft.ts';
 import { diffOf, evidenceOf, lessonsOf, rejectedAttempts, taskOf } from '../../engine/study/inspect/job.ts';
-import { leadingRun, standingsOf, streamRows } from '../../engine/study/inspect/overview.ts';
+import { leadingRun, streamRows } from '../../engine/study/inspect/overview.ts';
 import { findRun, runDetail } from '../../engine/study/inspect/run.ts';
+import { isImported } from '../../engine/study/manifest.ts';
 import { cancelStudy } from '../../engine/study/ownership.ts';
-import { findStudy } from '../../engine/study/studies.ts';
+import type { Progress } from '../../engine/study/progress.ts';
+import { findStudy, listStudies, type Study } from '../../engine/study/studies.ts';
 import { summaryOf } from '../../engine/study/view.ts';
 import { listTree } from '../../engine/store/trees.ts';
 import { clip } from '../../engine/text.pure.ts';
@@ -16,11 +18,17 @@ import { offThread } from '../off-thread.ts';
 import { procedure } from '../procedure.ts';
 import { noticesOf, startsStudies } from '../runner.ts';
 import { studyProgress } from '../running.ts';
+import { thrifty } from '../thrifty.ts';
 import { typedFolder } from '../typed-folder.ts';
 import type * as StudyWork from '../work/studies.ts';
 
 const work = offThread<typeof StudyWork>('studies');
 const start = startsStudies<typeof StudyWork>('studies');
+
+const lists = thrifty<StudyWork.ListedStudy[]>();
+const progresses = thrifty<Progress>();
+const stampOf = (some: Study[]): string =>
+  some.map(({ id, status, endedAt }) => [id, status, endedAt]).join();
 
 const REQUESTS_PAGE = 200;
 const MOST_CHARACTERS = 1_000_000;
@@ -90,16 +98,27 @@ export const studies = {
     starting: noticesOf(store, null).at(-1)?.text ?? null,
   })),
 
-  list: procedure.handler(({ context }) => work.list(context.store)),
+  list: procedure.handler(({ context: { store } }) =>
+    lists(stampOf(listStudies(store)), () => work.list(store)),
+  ),
 
   get: procedure.input(byId).handler(({ context: { store }, input }) => {
     const study = findStudy(store, input.id);
-    return { ...summaryOf(study), manifest: study.manifest, leadingRun: leadingRun(store, study) };
+    return {
+      ...summaryOf(study),
+      imported: isImported(study.manifest),
+      manifest: study.manifest,
+      leadingRun: leadingRun(store, study),
+    };
   }),
 
-  progress: procedure.input(byId).handler(({ context, input }) => work.progress(context.store, input.id)),
+  progress: procedure
+    .input(byId)
+    .handler(({ context: { store }, input: { id } }) =>
+      progresses(stampOf([findStudy(store, id)]), () => work.progress(store, id)),
+    ),
 
-  standings: procedure.input(byId).handler(({ context, input }) => standingsOf(context.store, input.id)),
+  standings: procedure.input(byId).handler(({ context, input }) => work.standingsOf(context.store, input.id)),
 
   hosts: procedure.input(byId).handler(({ context, input }) => work.studyHosts(context.store, input.id)),
 

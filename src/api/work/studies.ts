@@ -10,6 +10,7 @@ import { createStudy } from '../../engine/study/create.ts';
 import { demoStudy } from '../../engine/study/examples.ts';
 import type { Draft } from '../../engine/study/inspect/draft.ts';
 import { type ArmStanding, fractionDone, standingsOf } from '../../engine/study/inspect/overview.ts';
+import { isImported } from '../../engine/study/manifest.ts';
 import type { OwnedStudy } from '../../engine/study/ownership.ts';
 import { planStudy } from '../../engine/study/plan.ts';
 import { type Estimate, estimatePlan } from '../../engine/study/preflight/estimate.ts';
@@ -22,6 +23,7 @@ import { type Workload, workloadOf } from '../../engine/study/workload.ts';
 import { type Mistake, MistakesError } from '../../engine/yaml/file.ts';
 
 export { studyHosts, studyRequests } from '../../engine/study/egress/log.ts';
+export { standingsOf };
 export { deleteStudy } from '../../engine/study/ownership.ts';
 
 type OnNotice = (line: string) => void;
@@ -39,6 +41,7 @@ export function resume(store: Store, { id, limits }: { id: string; limits?: Part
 }
 
 export interface ListedStudy extends StudySummary {
+  imported: boolean;
   fraction: number;
   standings: ArmStanding[];
 }
@@ -46,6 +49,7 @@ export interface ListedStudy extends StudySummary {
 export function list(store: Store): ListedStudy[] {
   return listStudies(store).map((study) => ({
     ...summaryOf(study),
+    imported: isImported(study.manifest),
     fraction: fractionDone(store, study),
     standings: standingsOf(store, study.id),
   }));

@@ -4,14 +4,16 @@ import { navigate } from 'wouter/use-browser-location';
 import type { StudySummary } from '../../engine/study/view.ts';
 import { api, client, confirm, type MenuItem, toast } from '../ui/index.ts';
 
+type Study = StudySummary & { imported: boolean };
+
 export const openStudy = (id: string): void => navigate(`/studies/${id}`);
 
 export function useDemo(): UseMutationResult<string> {
   return useMutation(api.studies.demo.mutationOptions({ onSuccess: openStudy }));
 }
 
-export function canResume({ status }: StudySummary): boolean {
-  return status === 'interrupted' || status === 'cancelled' || status === 'budget-exhausted';
+export function canResume({ status, imported }: Study): boolean {
+  return !imported && ['interrupted', 'cancelled', 'budget-exhausted'].includes(status);
 }
 
 async function remove({ id, name }: StudySummary): Promise<void> {
@@ -27,9 +29,14 @@ async function remove({ id, name }: StudySummary): Promise<void> {
   toast.done(`Deleted ${name}.`);
 }
 
-export function studyCommands(study: StudySummary): Exclude<MenuItem, 'separator'>[] {
+export function studyCommands(study: Study): Exclude<MenuItem, 'separator'>[] {
   return [
-    { title: 'Duplicate study', icon: Copy, run: () => navigate(`/studies/new?from=${study.id}`) },
+    {
+      title: 'Duplicate study',
+      icon: Copy,
+      disabled: study.imported,
+      run: () => navigate(`/studies/new?from=${study.id}`),
+    },
     {
       title: 'Delete study…',
       icon: Trash2,

@@ -7,7 +7,7 @@ import type { Store } from '../../store/store.ts';
 import { type Entry, ledgerOf } from '../ledger.ts';
 import { armNamed } from '../manifest.ts';
 import type { Study } from '../studies.ts';
-import { type Decision, decisionsOf, type TaskRunRow } from '../task-runs.ts';
+import { type Decision, decisionsOf, type TaskRunRow, taskRunsOf } from '../task-runs.ts';
 import { type Sibling, siblingsOf } from './overview.ts';
 
 /**
@@ -35,12 +35,7 @@ export interface RunDetail extends TaskRunRow {
 }
 
 export function findRun(store: Store, study: string, run: number): TaskRunRow {
-  const row = store.get<TaskRunRow>(
-    `SELECT r.id, arm, seed, task, domain, harness, training, status, adopted, adopted_by AS adoptedBy, reason, review,
-       (SELECT reason FROM contaminated_runs WHERE run = r.id) AS contaminated
-     FROM task_runs r JOIN study_tasks USING (study, task) WHERE study = ? AND r.id = ?`,
-    ...[study, run],
-  );
+  const [row] = taskRunsOf(store, study, run);
   if (!row) throw new InputError(`Study ${study} has no task run ${run}. Choose a task from its list.`);
   return row;
 }

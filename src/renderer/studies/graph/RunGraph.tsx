@@ -1,3 +1,4 @@
+import { Equal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
 import { StatusIcon } from '../../ui/index.ts';
@@ -34,7 +35,8 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
     ];
     const summary = `${node.label}: ${facts.filter(Boolean).join(', ')}`;
     const isSelected = node.label === selected?.label;
-    const allWell = status === 'delivered' || status === 'edited';
+    const kept = status === 'kept' && node.rollout !== undefined;
+    const allWell = ['done', 'delivered', 'edited'].includes(status) || kept;
     return (
       <button
         type="button"
@@ -54,7 +56,8 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
           caption={compact ? undefined : caption}
           result={
             <>
-              {(score === null || !allWell) && <StatusIcon status={status} />}
+              {kept && compact && <Equal className="faint" />}
+              {(score === null || !allWell) && <StatusIcon status={allWell ? 'done' : status} />}
               {score !== null && percent(score)}
             </>
           }
@@ -80,7 +83,7 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
         {box}
       </Graph>
       {decisions.length > 0 && (
-        <ol aria-label="Decisions" className={styles.decisions}>
+        <ol tabIndex={0} aria-label="Decisions" className={styles.decisions}>
           {decisions.map(({ number, reason }) => (
             <li key={number}>
               <span className={styles.number}>{number}</span>

@@ -1,5 +1,6 @@
 // A node's state in a few words.
 import type { GraphJob, JobState } from '../../../engine/study/inspect/run.ts';
+import type { Entry } from '../../../engine/study/ledger.ts';
 import { formatDuration, formatTokens, roleOf, type Status } from '../../ui/index.ts';
 import type { Node } from './nodes.ts';
 
@@ -22,6 +23,14 @@ const REFLECTIONS = {
 
 const sentence = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 
+/** As much as is known: an import may give neither. */
+export function costOf({ tokens, ms, result }: Entry): string[] {
+  return [
+    tokens === null ? [] : `${formatTokens(tokens)} tokens`,
+    result && ms ? formatDuration(ms) : [],
+  ].flat();
+}
+
 export function describeJob({ state, entry, doing, changed }: GraphJob): [Status, string] {
   if (state !== 'done' || !entry?.result) {
     const [status, words] = UNFINISHED[state === 'done' ? 'waiting' : state];
@@ -30,10 +39,12 @@ export function describeJob({ state, entry, doing, changed }: GraphJob): [Status
   switch (entry.kind) {
     case 'rollout': {
       const { status } = entry.result;
-      if (status !== 'delivered') return [status, status === 'empty' ? 'Delivered nothing' : 'Failed'];
+      if (status === 'empty' || status === 'failed')
+        return [status, status === 'empty' ? 'Delivered nothing' : 'Failed'];
       if (entry.contaminated) return ['warning', 'Contaminated'];
       if (entry.gradingError) return ['warning', 'Could not be graded'];
-      return [status, `${formatTokens(entry.tokens)} tokens · ${formatDuration(entry.ms)}`];
+      if (status === 'unknown') return ['done', 'Ending not recorded'];
+      return [status, costOf(entry).join(' · ') || 'Delivered'];
     }
     case 'select':
       return entry.result.chosen ? ['done', `Chose ${entry.result.chosen}`] : ['failed', 'Made no choice'];
@@ -54,7 +65,7 @@ export function describeNode({ stage, rollout, first }: RunNode): [Status, strin
   if (!stage || !rollout || stage.state !== 'done') return describeJob(first);
   const [ofStage, ofRollout] = [describeJob(stage), describeJob(rollout)];
   if (rollout.state === 'skipped') return ['skipped', `Not run · ${ofStage[1]}`];
-  return ofRollout[0] === 'delivered' ? ofStage : ofRollout;
+  return ofRollout[0] === 'delivered' || ofRollout[0] === 'done' ? ofStage : ofRollout;
 }
 
 export function nameOfNode({ label, first: { kind } }: RunNode): string {

@@ -23,13 +23,13 @@ export interface Layout {
   columns: Column[];
 }
 
-const ROOMY = { least: 128, most: 184, height: 50, gap: 8, gutter: 44 };
-const COMPACT = { least: 104, most: 168, height: 26, gap: 4, gutter: 32 };
+const ROOMY = { least: 120, most: 184, height: 50, gap: 8, gutter: 44 };
+const COMPACT = { least: 116, most: 160, height: 26, gap: 4, gutter: 32 };
 const MOST_ROOMY_ROWS = 4;
-const MOST_ROOMY_COLUMNS = 8;
+
 const HEADING = 24;
 const BAND_GAP = 28;
-const MARGIN = 28;
+const MARGIN = 32;
 
 const PADDING = 12;
 const RADIUS = 6;
@@ -56,10 +56,7 @@ export function layOut(sizes: readonly number[], available: number): Layout {
   const room = available - 2 * MARGIN;
   const fitting = ({ least, gutter }: typeof ROOMY): number =>
     Math.max(2, Math.floor((room + gutter) / (least + gutter)));
-  const compact =
-    Math.max(...sizes) > MOST_ROOMY_ROWS ||
-    sizes.length > MOST_ROOMY_COLUMNS ||
-    (sizes.length > fitting(ROOMY) && sizes.length <= fitting(COMPACT));
+  const compact = Math.max(...sizes) > MOST_ROOMY_ROWS || sizes.length > fitting(ROOMY);
   const measures = compact ? COMPACT : ROOMY;
   const { height, gap, gutter } = measures;
 

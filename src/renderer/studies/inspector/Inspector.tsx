@@ -11,9 +11,7 @@ import {
   Callout,
   counted,
   EmptyState,
-  formatDuration,
   formatScore,
-  formatTokens,
   formatUsd,
   IconButton,
   paced,
@@ -25,7 +23,7 @@ import {
   useSearchParam,
 } from '../../ui/index.ts';
 import { toneOf } from '../graph/Box.tsx';
-import { describeJob, nameOfNode, type RunNode } from '../graph/describe.ts';
+import { costOf, describeJob, nameOfNode, type RunNode } from '../graph/describe.ts';
 import { harnessAddress } from '../study/address.ts';
 import styles from './Inspector.module.css';
 import { panelsOf } from './panels.tsx';
@@ -133,13 +131,13 @@ function troublesOf(entry: Entry | null | undefined): string[] {
 }
 
 function Cost({ name, job }: { name: string; job: GraphJob }): ReactNode {
-  const { entry, state } = job;
+  const { entry } = job;
   if (!entry?.attempts) return null;
   const figures = [
     entry.score !== null && `scored ${formatScore(entry.score)}`,
-    `${formatTokens(entry.tokens)} tokens`,
+    ...costOf(entry),
     !!entry.usd && formatUsd(entry.usd),
-    state === 'done' && formatDuration(entry.ms),
+
     entry.blocked > 0 && `${counted(entry.blocked, 'request')} refused`,
     entry.attempts > 1 && counted(entry.attempts, 'attempt'),
   ];

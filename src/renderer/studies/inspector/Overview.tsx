@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { FileCode2, FileText, FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { mean, sum } from '../../../engine/collections.pure.ts';
+import { mean, sumIfKnown } from '../../../engine/collections.pure.ts';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
 import {
   api,
@@ -59,7 +59,7 @@ export function Overview({ study, run, adopted }: Props): ReactNode {
               label="Score"
               value={formatScore(score)}
               detail={
-                score !== null && baseMean !== null && run.jobs.length > 1
+                score !== null && baseMean !== null && !run.adopted?.startsWith('base')
                   ? `${formatPoints(score - baseMean)} points on base rollouts`
                   : score === null &&
                     (run.contaminated
@@ -71,7 +71,7 @@ export function Overview({ study, run, adopted }: Props): ReactNode {
             />
             <Stat
               label="Tokens"
-              value={formatTokens(sum(run.jobs.map(({ entry }) => entry?.tokens ?? 0)))}
+              value={formatTokens(sumIfKnown(run.jobs.flatMap(({ entry }) => (entry ? [entry.tokens] : []))))}
               detail={`${run.jobs.filter(({ state }) => state === 'done').length} of ${counted(run.jobs.length, 'job')}`}
             />
             {offered.length > 0 && (
@@ -147,7 +147,7 @@ function Outcome({ study, run, adopted }: Props): ReactNode {
           <LinkButton size="small" icon={FileCode2} href={harnessAddress(adopted, { against: run.harness })}>
             Open its harness
           </LinkButton>
-          <LinkButton size="small" icon={FlaskConical} href={studyFromHarness(study.id, adopted)}>
+          <LinkButton size="small" icon={FlaskConical} href={studyFromHarness(study, adopted)}>
             New study from it
           </LinkButton>
         </Row>

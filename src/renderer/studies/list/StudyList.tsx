@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import {
   Ago,
   api,
+  Badge,
   Button,
   type Column,
   EmptyState,
@@ -36,11 +37,12 @@ const COLUMNS: Column<Listed>[] = [
   {
     header: 'Study',
     grow: true,
-    cell: ({ name, scripted }) => (
+    cell: ({ name, scripted, imported }) => (
       <Row>
         <strong className="truncate" title={name}>
           {name}
         </strong>
+        {imported && <Badge>Imported</Badge>}
         {scripted && <Scripted />}
       </Row>
     ),

@@ -57,8 +57,19 @@ export function withSettings(text: string, changes: Settings): string {
   const orphans: string[] = [];
   document.contents = mend({ document, orphans }, document.contents, wanted ?? {}, 0);
   document.comment = [...orphans, document.comment].filter(Boolean).join('\n') || null;
-  const written = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const written = tightened(document.toString({ lineWidth: 0 }));
   return text.includes('\r\n') ? written.replace(/\r?\n/g, '\r\n') : written;
+}
+
+/** The library pads lists and maps alike, but people write `[a, b]` and `{ a: b }`. */
+function tightened(text: string): string {
+  const padding = new Set<number>();
+  visit(parse(text), {
+    Seq(_, { flow, range }) {
+      if (flow && range && text[range[0] + 1] === ' ') padding.add(range[0] + 1).add(range[1] - 2);
+    },
+  });
+  return text.replace(/ /g, (space, offset: number) => (padding.has(offset) ? '' : space));
 }
 
 interface Mending {

@@ -23,15 +23,15 @@ import type { Study } from './StudyPage.tsx';
 export function Progress({ study: { id, status, manifest } }: { study: Study }): ReactNode {
   const { data } = useQuery(api.studies.progress.queryOptions({ input: { id }, meta: paced }));
   if (!data) return null;
-  const { tasks, rollouts, stages, tokens, usd, estimated, secondsLeft, running, models } = data;
+  const { rollouts, stages, tokens, usd, estimated, secondsLeft, running, models } = data;
   const { limits } = manifest.spec;
   const isRunning = status === 'running';
-  const count = (noun: string, { done, total }: typeof tasks): string | false =>
+  const count = (noun: string, { done, total }: typeof rollouts): string | false =>
     total > 0 && `${noun} ${formatCount(done)}/${formatCount(total)}`;
   const figures = [
     count('rollouts', rollouts),
     count('stages', stages),
-    `${estimated ? 'about ' : ''}${formatTokens(tokens)} tokens`,
+    tokens !== null && `${estimated ? 'about ' : ''}${formatTokens(tokens)} tokens`,
     usd !== 0 && (usd === null ? 'cost unknown' : formatUsd(usd)),
     ...(isRunning ? [`${running.length} running`, ...describeActivity(models)] : []),
   ];
@@ -40,7 +40,7 @@ export function Progress({ study: { id, status, manifest } }: { study: Study }):
     <Row gap={4} className={styles.progress}>
       {isRunning && <Notices id={id} />}
       {limits.tokens !== undefined && (
-        <Gauge label="Token budget" value={tokens} max={limits.tokens}>
+        <Gauge label="Token budget" value={tokens ?? 0} max={limits.tokens}>
           {formatTokens(tokens)} of {formatTokens(limits.tokens)} tokens
         </Gauge>
       )}
@@ -49,7 +49,7 @@ export function Progress({ study: { id, status, manifest } }: { study: Study }):
           {formatUsd(usd)} of {formatUsd(limits.usd)}
         </Gauge>
       )}
-      {tasks.done < tasks.total && (
+      {status !== 'done' && status !== 'partial' && (
         <Gauge label="Progress" value={rollouts.done + stages.done} max={rollouts.total + stages.total}>
           {isRunning && secondsLeft !== null
             ? `About ${formatSeconds(secondsLeft)} left`

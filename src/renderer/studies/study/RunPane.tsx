@@ -72,7 +72,7 @@ export function RunPane({ study, run }: { study: Study; run: RunDetail }): React
       title: 'New study from the adopted harness',
       icon: FlaskConical,
       disabled: !adopted,
-      run: () => navigate(studyFromHarness(study.id, adopted ?? '')),
+      run: () => navigate(studyFromHarness(study, adopted ?? '')),
     },
   ];
   const fold = {

@@ -26,7 +26,11 @@ export function Standings({ id, run }: { id: string; run: RunDetail }): ReactNod
               label={arm}
               value={mean ?? 0}
               max={1}
-              detail={`${formatScore(mean)}${graded < runs ? ` · ${graded} of ${runs}` : ''}`}
+              detail={
+                graded
+                  ? `${formatScore(mean)}${graded < runs ? ` over ${graded} of ${runs}` : ''}`
+                  : 'None graded'
+              }
             />
           </button>
         );

@@ -42,8 +42,13 @@ export function StudyPage({ id, ...place }: Place): ReactNode {
 
 function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactNode {
   const [location, navigate] = useLocation();
-  const { id, name, status, reason, scripted, solver, sandbox, manifest } = study;
-  const tab = TABS.find(({ value }) => value === place.tab)?.value ?? 'runs';
+  const { id, name, status, reason, scripted, solver, sandbox, imported, manifest } = study;
+  // Of an import, only the results are known.
+  const tabs = imported ? TABS.slice(0, 2) : TABS;
+  const facts = imported
+    ? ['imported']
+    : [manifest.spec.executor, `${sandbox} sandbox`, `egress ${describePolicy(study.egress, 1)}`];
+  const tab = tabs.find(({ value }) => value === place.tab)?.value ?? 'runs';
   const [lastTask, setLastTask] = useState(`/studies/${id}`);
 
   function show(next: typeof tab): void {
@@ -73,10 +78,12 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
       </PageHeader>
       {reason && (
         <div className={styles.reason}>
-          <Callout tone="warning">{reason}</Callout>
+          <Callout tone="warning">
+            {status === 'budget-exhausted' ? 'Its budget is used up. Resume it with a higher one.' : reason}
+          </Callout>
         </div>
       )}
-      <Tabs label="Study" tabs={TABS} value={tab} onChange={show} actions={<Progress study={study} />}>
+      <Tabs label="Study" tabs={tabs} value={tab} onChange={show} actions={<Progress study={study} />}>
         <Suspense fallback={<Loading />}>
           {tab === 'runs' && <Tasks study={study} run={Number(place.run) || study.leadingRun} />}
           {tab === 'report' && <Report id={id} />}

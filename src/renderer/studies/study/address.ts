@@ -15,5 +15,7 @@ export function harnessAddress(tree: string, query: { against?: string; file?: s
   return `/harnesses/tree/${tree}?${new URLSearchParams(query).toString()}`.replace(/\?$/, '');
 }
 
-export const studyFromHarness = (study: string, tree: string): string =>
-  `/studies/new?from=${study}&harness=${tree}`;
+/** With the study's other settings, unless it was imported and has none to give. */
+export function studyFromHarness({ id, imported }: { id: string; imported: boolean }, tree: string): string {
+  return `/studies/new?harness=${tree}${imported ? '' : `&from=${id}`}`;
+}
