@@ -4,6 +4,7 @@ import {
   CircleDashed,
   CircleMinus,
   CirclePause,
+  CircleQuestionMark,
   CircleX,
   LoaderCircle,
   type LucideIcon,
@@ -30,6 +31,7 @@ const STATUSES = {
   kept: [CircleMinus, 'neutral', 'Kept'],
   'fell-back': [Undo2, 'warning', 'Fell back'],
   skipped: [CircleMinus, 'neutral', 'Skipped'],
+  unknown: [CircleQuestionMark, 'neutral', 'Unknown'],
   warning: [TriangleAlert, 'warning', 'Warning'],
 } satisfies Record<string, [LucideIcon, Tone, string]>;
 
