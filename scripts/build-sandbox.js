@@ -27,7 +27,7 @@ function buildGuest() {
 function buildJanitor() {
   rmSync('dist/janitor', { recursive: true, force: true });
   return build({
-    entryPoints: ['src/engine/sandbox/docker/janitor.ts'],
+    entryPoints: ['src/engine/sandbox/janitor.ts'],
     outdir: 'dist/janitor',
     bundle: true,
     splitting: true,

@@ -5,7 +5,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { textFiles, textOf } from '../../src/engine/files.ts';
-import { openSandboxes, resolveSandbox } from '../../src/engine/sandbox/index.ts';
+import { openSandboxes, resolveSandbox, type SandboxSettings } from '../../src/engine/sandbox/index.ts';
 import {
   SandboxFileError,
   SandboxLostError,
@@ -14,6 +14,7 @@ import {
   type SandboxProvider,
   type SandboxRequest,
 } from '../../src/engine/sandbox/sandbox.ts';
+import { kubernetesSchema } from '../../src/engine/sandbox/settings.pure.ts';
 import { LIMITS, MIB } from '../../src/guest/protocol.ts';
 import { tempDir } from '../support/temp.ts';
 
@@ -30,12 +31,15 @@ export async function out(sandbox: Sandbox, command: string, stdin?: string) {
 }
 
 /** Opens a provider for the enclosing suite. The function returned opens a sandbox for the current test. */
-export function useSandboxes(type: 'docker' | 'embedded', image = 'tackroom-sandbox') {
+export function useSandboxes(type: SandboxSettings['type'], image = 'tackroom-sandbox', warm = 1) {
   let provider: SandboxProvider;
   beforeAll(async () => {
     vi.stubEnv('HOST_SECRET', 'only-on-the-host');
-    const pin = await resolveSandbox({ type, image }, () => {});
-    provider = await openSandboxes(pin, { owner: randomUUID(), warm: 1 });
+    const pin = await resolveSandbox(
+      { type, image, kubernetes: kubernetesSchema.parse({ pullPolicy: 'Never' }) },
+      () => {},
+    );
+    provider = await openSandboxes(pin, { owner: randomUUID(), warm });
   });
   afterAll(() => provider.close());
 

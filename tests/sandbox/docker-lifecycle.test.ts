@@ -8,7 +8,7 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { InputError, OutageError } from '../../src/engine/errors.ts';
 import { requireEngine } from '../../src/engine/sandbox/docker/engine.ts';
-import { LABEL, newLabels } from '../../src/engine/sandbox/docker/leftovers.ts';
+import { LABEL, newLabels } from '../../src/engine/sandbox/leftovers.ts';
 import {
   buildImage,
   DEFAULT_IMAGE,

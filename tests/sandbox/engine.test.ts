@@ -69,6 +69,11 @@ test('with no engine, auto says aloud that it is embedded, and docker is refused
   );
 });
 
+test('with no engine, auto is refused for a policy that the embedded sandbox cannot honour', async () => {
+  vi.mocked(candidates).mockReturnValueOnce([]);
+  await expect(resolveSandbox({ ...AUTO, egress: { deny: [] } }, () => {})).rejects.toThrow('cannot honour');
+});
+
 test('an image from an earlier recipe is rebuilt from the same base and network', async () => {
   const Labels = {
     'tackroom.recipe': 'earlier',

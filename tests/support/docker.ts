@@ -1,6 +1,6 @@
 import { messageOf } from '../../src/engine/errors.ts';
 import { requireEngine } from '../../src/engine/sandbox/docker/engine.ts';
-import { LABEL } from '../../src/engine/sandbox/docker/leftovers.ts';
+import { LABEL } from '../../src/engine/sandbox/leftovers.ts';
 import { DEFAULT_IMAGE, findEngine, imageStatus } from '../../src/engine/sandbox/index.ts';
 
 async function whatIsMissing() {

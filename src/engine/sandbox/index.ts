@@ -10,7 +10,7 @@ import {
 import { policyOf } from './egress/policy.pure.ts';
 import type { Arch, Program } from './program.ts';
 import type { SandboxProvider } from './sandbox.ts';
-import type { SandboxSettings } from './settings.pure.ts';
+import { kubernetesSchema, type KubernetesSettings, type SandboxSettings } from './settings.pure.ts';
 
 export { DEFAULT_IMAGE } from './settings.pure.ts';
 export type { BuildOptions, EngineInfo, Image, ImageStatus, SandboxSettings };
@@ -24,8 +24,16 @@ export interface DockerPin {
   endpoint: string;
 }
 
+export interface KubernetesPin extends Omit<DockerPin, 'type' | 'endpoint'> {
+  type: 'kubernetes';
+  /** What keeps a pod off the network: a NetworkPolicy that was proved, or its interfaces being down. */
+  isolation: 'policy' | 'unplugged';
+  /** With the context and namespace filled in, so that a resumed study goes to the same cluster. */
+  settings: KubernetesSettings;
+}
+
 /** Which sandbox a study runs in, as its manifest records it. */
-export type SandboxPin = DockerPin | { type: 'embedded' };
+export type SandboxPin = DockerPin | KubernetesPin | { type: 'embedded' };
 
 export interface ProviderOptions {
   /** The study's id. */
@@ -42,6 +50,10 @@ export async function resolveSandbox(
   onProgress: (line: string) => void,
 ): Promise<SandboxPin> {
   if (settings.type === 'embedded') return { type: 'embedded' };
+  if (settings.type === 'kubernetes') {
+    const { pinKubernetes } = await import('./kubernetes/index.ts');
+    return pinKubernetes(settings.image, settings.kubernetes ?? kubernetesSchema.parse({}), onProgress);
+  }
   const engine = await locateEngine();
   if (engine) return (await import('./docker/index.ts')).pinDocker(engine, settings.image, onProgress);
   if (policyOf(settings.egress).mode !== 'blocked') {
@@ -54,6 +66,7 @@ export async function resolveSandbox(
 
 export async function openSandboxes(pin: SandboxPin, options: ProviderOptions): Promise<SandboxProvider> {
   if (pin.type === 'docker') return (await import('./docker/index.ts')).openDocker(pin, options);
+  if (pin.type === 'kubernetes') return (await import('./kubernetes/index.ts')).openKubernetes(pin, options);
   const [{ Pool }, { embeddedBackend }] = await Promise.all([import('./pool.ts'), import('./embedded.ts')]);
   return new Pool(embeddedBackend, options.warm);
 }

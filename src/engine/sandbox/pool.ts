@@ -6,10 +6,18 @@ import type { Sandbox, SandboxProvider, SandboxRequest, StagedFiles } from './sa
 
 /** One way of running guest. */
 export interface Backend {
-  start(): Promise<Connection>;
+  /** `signal` aborts when the pool closes, for a start that could take long. */
+  start(signal: AbortSignal): Promise<Connection>;
   stage(sandbox: Sandbox, staged: StagedFiles): Promise<void>;
   /** Called once every connection is disposed of. */
   close(): Promise<void>;
+}
+
+/** During a study, whatever keeps a sandbox from starting is an outage. Before one, `cause` may be a mistake. */
+export class StartError extends OutageError {
+  constructor(cause: unknown) {
+    super(`A sandbox could not be started: ${messageOf(cause)}`, { cause });
+  }
 }
 
 /** Stages files the plain way, over the channel. */
@@ -23,6 +31,7 @@ export class Pool implements SandboxProvider {
   readonly #spares: Promise<GuestSandbox | undefined>[];
   /** Every sandbox from the moment it is asked for until it is gone. */
   readonly #live = new Set<Promise<Lease>>();
+  readonly #closing = new AbortController();
   #closed: Promise<void> | undefined;
 
   constructor(backend: Backend, warm: number) {
@@ -42,6 +51,7 @@ export class Pool implements SandboxProvider {
   }
 
   close(): Promise<void> {
+    this.#closing.abort();
     this.#closed ??= Promise.allSettled(
       Array.from(this.#live, async (lease) => {
         const { sandbox, dispose } = await lease;
@@ -73,7 +83,7 @@ export class Pool implements SandboxProvider {
   async #start(): Promise<GuestSandbox> {
     try {
       if (this.#closed) throw new Error('its provider is closed');
-      const lease: Promise<Lease> = this.#backend.start().then((connection) => {
+      const lease: Promise<Lease> = this.#backend.start(this.#closing.signal).then((connection) => {
         let gone: Promise<unknown> | undefined;
         const dispose = async (): Promise<void> => {
           await (gone ??= connection.dispose().then(() => this.#live.delete(lease)));
@@ -87,7 +97,7 @@ export class Pool implements SandboxProvider {
       await sandbox.ping();
       return sandbox;
     } catch (error) {
-      throw new OutageError(`A sandbox could not be started: ${messageOf(error)}`, { cause: error });
+      throw new StartError(error);
     }
   }
 }

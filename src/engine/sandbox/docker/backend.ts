@@ -1,20 +1,19 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { MIB } from '../../../guest/protocol.ts';
 import { InputError } from '../../errors.ts';
 import { under } from '../../files.ts';
-import { builtPath } from '../../paths.ts';
 import type { Connection } from '../channel.ts';
+import { INSTALL_RUNTIME, PORTABLE_NODE, VOLUME_PATH } from '../container.ts';
+import { LABEL, madeBy, newLabels, orphaned, startJanitor } from '../leftovers.ts';
 import { Pool, sendStaged, type Backend } from '../pool.ts';
 import { installProgram, type Program } from '../program.ts';
 import { SandboxFileError, type Sandbox, type StagedFiles } from '../sandbox.ts';
 import { DEFAULT_IMAGE } from '../settings.pure.ts';
-import { startContainer, VOLUME_PATH, type ContainerSpec } from './container.ts';
+import { startContainer, type ContainerSpec } from './container.ts';
 import { engineOutage, type Engine } from './engine.ts';
 import { inspectImage, type Image } from './image.ts';
-import { LABEL, newLabels, reapOrphans, removeProvider } from './leftovers.ts';
-import { INSTALL_RUNTIME, PORTABLE_NODE } from './runtime.ts';
+import { sweep } from './sweep.ts';
 
 /** Below this, sending files each time is quicker than the container that staging them takes. */
 const STAGED_FROM_BYTES = 8 * MIB;
@@ -27,7 +26,7 @@ export class DockerBackend implements Backend {
   readonly #provider: string;
   readonly #sandbox: ContainerSpec;
   readonly #keeper: ContainerSpec;
-  readonly #janitor: ChildProcess;
+  readonly #dismissJanitor: (cleanUp: Promise<void>) => Promise<void>;
   readonly #staged = new Map<string, Promise<string>>();
 
   static async open(engine: Engine, image: Image, owner: string, program?: Program): Promise<DockerBackend> {
@@ -41,7 +40,7 @@ export class DockerBackend implements Backend {
     try {
       const { volume, labels } = backend.#sandbox;
       await Promise.all([
-        reapOrphans(engine.docker, owner),
+        sweep(engine.docker, orphaned(owner)),
         engine.docker.createVolume({ Name: volume, Labels: labels }),
       ]);
       if (!image.built) await backend.#withKeeper((keeper) => run(keeper, INSTALL_RUNTIME));
@@ -67,18 +66,7 @@ export class DockerBackend implements Backend {
       node: image.built ? 'node' : PORTABLE_NODE,
     };
     this.#keeper = { ...shared, role: 'keeper', imageId: nodeImage.id, node: 'node' };
-    this.#janitor = spawn(
-      process.execPath,
-      [builtPath('janitor', 'janitor.js'), engine.endpoint, this.#provider],
-      {
-        env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-        stdio: ['pipe', 'ignore', 'ignore'],
-        detached: true,
-        windowsHide: true,
-      },
-    );
-    // Without it, leftovers wait for the next provider to reap them.
-    this.#janitor.on('error', () => {}).unref();
+    this.#dismissJanitor = startJanitor({ endpoint: engine.endpoint }, this.#provider);
   }
 
   start(): Promise<Connection> {
@@ -96,12 +84,8 @@ export class DockerBackend implements Backend {
     await run(sandbox, `mkdir -p -- ${folder} && cp -R -- ${await source}/. ${folder}`);
   }
 
-  async close(): Promise<void> {
-    await removeProvider(this.#engine.docker, this.#provider).then(
-      () => this.#janitor.kill(),
-      // Let it try again, in case the engine comes back.
-      () => this.#janitor.stdin?.destroy(),
-    );
+  close(): Promise<void> {
+    return this.#dismissJanitor(sweep(this.#engine.docker, madeBy(this.#provider)));
   }
 
   /** Every sandbox mounts the volume, so a set gets an unguessable name in a folder that cannot be listed. */

@@ -1,28 +1,21 @@
 import type Docker from 'dockerode';
-import { readFileSync } from 'node:fs';
 import { Duplex, PassThrough, Writable } from 'node:stream';
 import { MIB } from '../../../guest/protocol.ts';
-import { builtPath } from '../../paths.ts';
 import type { Connection } from '../channel.ts';
+import { AGENT, guestEnvironment, RUN_GUEST, TMP_MIB, VOLUME_PATH, WORKSPACE_MIB } from '../container.ts';
 import { PROGRAM_VOLUME } from '../program.ts';
 import { SandboxLostError, WORKSPACE } from '../sandbox.ts';
 import { engineOutage, statusOf, versionOf } from './engine.ts';
 
-/** Exactly as long as `/usr/share`, which runtime.ts relies on. */
-export const VOLUME_PATH = '/.tackroom';
-
 const MEMORY_MIB = 2048;
-const WORKSPACE_MIB = 1024;
-const TMP_MIB = 512;
 const PROCESSES = 512;
-const AGENT = 1000;
 const ENGINE_CALL_MS = 120_000;
 
 /**
  * Process 1 is a shell, which reaps orphans and cannot be killed from inside. So if its last words arrive,
  * guest ended from within, and if they do not, the container was ended from without.
  */
-const ENTRY = `trap : INT; "$TACKROOM_NODE" -e 'eval(process.env.TACKROOM_GUEST)'; echo "guest exited with $?" >&2`;
+const ENTRY = `trap : INT; ${RUN_GUEST}; echo "guest exited with $?" >&2`;
 
 export interface ContainerSpec {
   imageId: string;
@@ -35,8 +28,6 @@ export interface ContainerSpec {
   role: 'sandbox' | 'keeper';
 }
 
-let guestSource: string | undefined;
-
 function createOptions({
   imageId,
   node,
@@ -45,7 +36,6 @@ function createOptions({
   programVolume,
   role,
 }: ContainerSpec): Docker.ContainerCreateOptions {
-  guestSource ??= readFileSync(builtPath('guest.cjs'), 'utf8');
   const user = role === 'keeper' ? 0 : AGENT;
   const tmpfs = (mib: number): string => `rw,exec,nosuid,nodev,size=${mib}m,uid=${user},gid=${user}`;
   const mount = (Source: string, Target: string): Docker.MountSettings => ({
@@ -59,13 +49,7 @@ function createOptions({
     Labels: labels,
     Entrypoint: ['/bin/sh', '-c', ENTRY],
     Cmd: [],
-    Env: [
-      `TACKROOM_GUEST=${guestSource}`,
-      `TACKROOM_NODE=${node}`,
-      'HOME=/tmp',
-      'LANG=C.UTF-8',
-      'PYTHONDONTWRITEBYTECODE=1',
-    ],
+    Env: Object.entries(guestEnvironment(node)).map((pair) => pair.join('=')),
     User: `${user}:${user}`,
     Hostname: 'sandbox',
     WorkingDir: WORKSPACE,

@@ -2,6 +2,7 @@ import type Docker from 'dockerode';
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
 import { InputError, messageOf, OutageError } from '../../errors.ts';
+import { connect } from './connect.ts';
 import { candidates } from './endpoints.ts';
 
 export interface EngineInfo {
@@ -44,24 +45,6 @@ export async function requireEngine(): Promise<Engine> {
   const engine = await locateEngine();
   if (!engine) throw new InputError(NO_ENGINE);
   return engine;
-}
-
-export async function connect(endpoint: string): Promise<Docker> {
-  const { default: Client } = await import('dockerode');
-  // The client reads this variable itself, along with the TLS settings that go with it.
-  if (endpoint === process.env.DOCKER_HOST) return new Client();
-
-  const socketPath = /^(?:unix|npipe):\/\/(.+)/.exec(endpoint)?.[1];
-  if (socketPath) return new Client({ socketPath });
-  const { protocol, hostname: host, port, username } = new URL(endpoint);
-  if (protocol !== 'ssh:') return new Client({ host, port });
-  return new Client({
-    protocol: 'ssh',
-    host,
-    port,
-    username,
-    sshOptions: { agent: process.env.SSH_AUTH_SOCK },
-  });
 }
 
 export async function versionOf(docker: Docker): Promise<string> {

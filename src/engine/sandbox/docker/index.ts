@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { InputError, messageOf, OutageError } from '../../errors.ts';
+import { InputError, messageOf } from '../../errors.ts';
 import type { DockerPin, ProviderOptions } from '../index.ts';
-import { Pool } from '../pool.ts';
+import { Pool, StartError } from '../pool.ts';
 import type { SandboxProvider } from '../sandbox.ts';
 import { DEFAULT_IMAGE } from '../settings.pure.ts';
 import { DockerBackend } from './backend.ts';
@@ -43,7 +43,7 @@ async function tryImage(engine: Engine, name: string, image: Image): Promise<voi
     await versionOf(engine.docker).catch((cause: unknown) => {
       throw engineOutage(cause);
     });
-    const reason = messageOf(error instanceof OutageError ? error.cause : error);
+    const reason = messageOf(error instanceof StartError ? error.cause : error);
     throw new InputError(
       `The image "${name}" cannot serve as a sandbox: ${reason}\n` +
         "It must be a Linux image for the engine's architecture, with /bin/sh and mkfifo.",

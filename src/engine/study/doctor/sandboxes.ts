@@ -4,6 +4,7 @@ import {
   findEngine,
   imageStatus,
   openSandboxes,
+  resolveSandbox,
   type SandboxPin,
   type SandboxSettings,
 } from '../../sandbox/index.ts';
@@ -14,8 +15,10 @@ import { type Check, check, type Finding } from './check.ts';
 
 /** Finds the engine and the image, and runs a command in each sandbox that the settings could lead to. */
 export async function checkSandboxes(
-  { type, image, egress }: SandboxSettings = { type: 'auto', image: DEFAULT_IMAGE },
+  settings: SandboxSettings = { type: 'auto', image: DEFAULT_IMAGE },
 ): Promise<Check[]> {
+  const { type, image, egress } = settings;
+  if (type === 'kubernetes') return checkCluster(settings);
   const needsContainer = type === 'docker' || policyOf(egress).mode !== 'blocked';
   const embedded = needsContainer
     ? []
@@ -52,9 +55,20 @@ async function checkDocker(image: string, needed: boolean): Promise<Check[]> {
   return [engine, usable, ...(pin && usable.status !== 'failed' ? [await checkIsolation(pin)] : [])];
 }
 
+async function checkCluster(settings: SandboxSettings): Promise<Check[]> {
+  const notes: string[] = [];
+  let pin: SandboxPin | undefined;
+  const cluster = await check('cluster', async () => {
+    pin = await resolveSandbox(settings, (line) => notes.push(line));
+    const { status, detail } = await using(pin, runsPython);
+    return { status, detail: [detail, ...notes.slice(1)].join('. ') };
+  });
+  return [cluster, ...(pin && cluster.status !== 'failed' ? [await checkIsolation(pin)] : [])];
+}
+
 function checkIsolation(pin: SandboxPin): Promise<Check> {
   return check('isolation', async () => {
-    const leaks = await using(pin, findLeaks);
+    const leaks = await using(pin, (sandboxes) => findLeaks(sandboxes, pin));
     return leaks.length
       ? { status: 'failed', detail: `${leaks.join(' ')} Do not trust an egress policy here.` }
       : 'a container has no network, and reached a canary only through the proxy, once allowed';

@@ -8,5 +8,8 @@ export function statementOf({ sandbox, egress }: Pick<Manifest, 'sandbox' | 'egr
     `Sandbox: ${sandbox.type}${image}.`,
     `Egress of rollouts: ${describePolicy(egress, Infinity)}. Stages and graders reach nothing.`,
     ...egress.gaps,
+    ...(sandbox.type === 'kubernetes' && sandbox.isolation === 'policy'
+      ? ['Pods were held by a NetworkPolicy, which in most clusters lets a pod reach its own node.']
+      : []),
   ];
 }
