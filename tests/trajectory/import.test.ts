@@ -147,6 +147,17 @@ describe('ATIF', () => {
     ]);
   });
 
+  test('a figure that is no number costs a step its metrics, and no more', () => {
+    const { steps, warnings } = imported({
+      'a.json': atif([
+        { metrics: { prompt_tokens: '12' } },
+        { message: 'Kept', metrics: { cost_usd: 'n/a' } },
+      ]),
+    });
+    expect(steps).toMatchObject([{ usage: { input: 12 } }, { text: 'Kept', usd: undefined }]);
+    expect(warnings).toEqual([expect.stringContaining('the metrics of step 2 were left out')]);
+  });
+
   test('files that refer to each other are read once each', () => {
     const { steps, rollouts } = imported({
       'a.json': said('A', { continued_trajectory_ref: 'b.json' }),
@@ -206,7 +217,7 @@ describe.each(
 
   test('says so when it is cut off', () => {
     const cut = () => imported({ a: text.slice(0, -9) });
-    if (/EXPORT|ATIF/.test(name)) expect(cut).toThrow('It may be cut off');
+    if (/EXPORT|ATIF/.test(name)) expect(cut).toThrow('if it is cut off');
     else expect(cut().warnings).toContain('a: its last line is cut off. The rest was kept.');
   });
 });

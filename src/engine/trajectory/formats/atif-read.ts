@@ -3,6 +3,8 @@ import { atifDocument, type AtifResult, type AtifStep, atifStep, type OwnFacts }
 import type { Draft, DraftStep, Link, Warn } from './draft.ts';
 import { asText, contentText, firstProblem, isObject } from './fields.ts';
 
+const withoutMetrics = atifStep.omit({ metrics: true });
+
 export function isAtif({ schema_version }: Record<string, unknown>): boolean {
   return typeof schema_version === 'string' && /^\s*ATIF/i.test(schema_version);
 }
@@ -22,9 +24,13 @@ function readDocument(json: unknown, warn: Warn): Draft {
   let model = agent.model_name;
   for (const [index, step] of document.steps.entries()) {
     const { data, error } = atifStep.safeParse(step);
-    if (error) warn(`step ${index + 1} was left out (${firstProblem(error)}).`);
-    else reader.read(data, index + 1);
-    model ??= data?.model_name;
+    const kept = data ?? withoutMetrics.safeParse(step).data;
+    if (error)
+      warn(
+        `${kept ? 'the metrics of ' : ''}step ${index + 1} ${kept ? 'were' : 'was'} left out (${firstProblem(error)}).`,
+      );
+    if (kept) reader.read(kept, index + 1);
+    model ??= kept?.model_name;
   }
   return {
     format: 'atif',

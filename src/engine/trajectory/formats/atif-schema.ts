@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { maybe, maybeAmount, maybeCount, maybeDate, maybeText, maybeTime } from './fields.ts';
+import { amount, count, maybe, maybeAmount, maybeCount, maybeDate, maybeText, maybeTime } from './fields.ts';
 
 // The part of the Agent Trajectory Interchange Format, v1.0 to v1.8, that Tackroom reads and writes.
 
@@ -30,8 +30,6 @@ const resultSchema = z.object({
     .nullish(),
 });
 
-const count = z.int().nonnegative().nullish();
-
 export const atifStep = z.object({
   source: z.enum(['system', 'user', 'agent']),
   timestamp: maybeDate,
@@ -51,10 +49,10 @@ export const atifStep = z.object({
   observation: z.object({ results: z.array(resultSchema) }).nullish(),
   metrics: z
     .object({
-      prompt_tokens: count,
-      completion_tokens: count,
-      cached_tokens: count,
-      cost_usd: z.number().nonnegative().nullish(),
+      prompt_tokens: count.nullish(),
+      completion_tokens: count.nullish(),
+      cached_tokens: count.nullish(),
+      cost_usd: amount.nullish(),
     })
     .nullish(),
   is_copied_context: maybe(z.boolean()),

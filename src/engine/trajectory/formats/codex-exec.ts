@@ -3,13 +3,13 @@ import { sum } from '../../collections.pure.ts';
 import type { Usage } from '../../models/chat.ts';
 import type { FileChange } from '../../sandbox/sandbox.ts';
 import { type Draft, type DraftStep, Transcript } from './draft.ts';
-import { asText, contentText, isObject, maybe, maybeCount, maybeText } from './fields.ts';
+import { asText, contentText, count, isObject, maybe, maybeCount, maybeText } from './fields.ts';
 
 export const codexUsage = maybe(
   z
     .object({
-      input_tokens: z.int().nonnegative(),
-      output_tokens: z.int().nonnegative(),
+      input_tokens: count,
+      output_tokens: count,
       cached_input_tokens: maybeCount,
     })
     .transform((usage): Usage => ({

@@ -6,9 +6,16 @@ export function maybe<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<
   return schema.optional().catch(undefined);
 }
 
+/** ATIF's own validator takes digits in quotes for a number, and so does this. */
+const numeric = (value: unknown): unknown =>
+  typeof value === 'string' && value.trim() ? Number(value) : value;
+
+export const count = z.preprocess(numeric, z.int().nonnegative());
+export const amount = z.preprocess(numeric, z.number().nonnegative());
+
 export const maybeText = maybe(z.string());
-export const maybeCount = maybe(z.int().nonnegative());
-export const maybeAmount = maybe(z.number().nonnegative());
+export const maybeCount = maybe(count);
+export const maybeAmount = maybe(amount);
 
 const LAST_DATE = Date.UTC(9999, 0);
 

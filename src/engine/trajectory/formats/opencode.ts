@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import type { Usage } from '../../models/chat.ts';
 import { type Draft, type DraftStep, Transcript } from './draft.ts';
-import { asText, isObject, maybe, maybeAmount, maybeCount, maybeText, maybeTime } from './fields.ts';
+import { asText, count, isObject, maybe, maybeAmount, maybeCount, maybeText, maybeTime } from './fields.ts';
 
 const span = maybe(z.object({ start: maybeTime, end: maybeTime }));
 
 const tokensSchema = z.object({
   total: maybeCount,
-  input: z.int().nonnegative(),
-  output: z.int().nonnegative(),
+  input: count,
+  output: count,
   reasoning: maybeCount,
   cache: maybe(z.object({ read: maybeCount, write: maybeCount })),
 });

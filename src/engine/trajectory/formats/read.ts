@@ -62,7 +62,7 @@ function readText(text: string, warn: Warn): Draft | null {
   const [header] = events;
   if (header && isAtif(header) && events.length > 1 && !('steps' in header)) return readAtif(header, warn);
   if (whole.error === undefined || !OPENING.test(text)) return null;
-  throw new InputError(`it is not valid JSON (${whole.error}). It may be cut off; copy or export it again.`);
+  throw new InputError(`it is not valid JSON (${whole.error}). Mend it or, if it is cut off, copy it again.`);
 }
 
 /** Lines that start otherwise than an object are what the program printed beside its events. */
