@@ -1,10 +1,10 @@
 import { InputError } from '../../errors.ts';
-import { VERSION } from '../../paths.ts';
 import type { Store } from '../../store/store.ts';
 import { atifOf } from '../../trajectory/formats/atif-write.ts';
 import { listNotes } from '../../trajectory/notes.ts';
 import { readSteps } from '../../trajectory/steps.ts';
 import type { RolloutHeader } from '../rollouts.ts';
+import { findStudy, type Study } from '../studies.ts';
 
 /** A rollout, a stage or an import as the text of one ATIF file. */
 export function exportAtif(store: Store, header: RolloutHeader): string {
@@ -31,7 +31,7 @@ export function exportAtif(store: Store, header: RolloutHeader): string {
     session: session ?? (study === null ? undefined : trajectory),
     agent: {
       name: executor,
-      version: version ?? (executor === 'builtin' ? VERSION : 'unknown'),
+      version: version ?? (study === null ? null : versionIn(findStudy(store, study), executor)) ?? 'unknown',
       model_name: model ?? undefined,
     },
     steps: steps.map((step) => ({ ...step, usd: step.usd ?? prices.get(step.seq) })),
@@ -40,4 +40,8 @@ export function exportAtif(store: Store, header: RolloutHeader): string {
     about: { scripted, ...(study !== null && { study, task, arm, seed, label, status, score }) },
   });
   return `${JSON.stringify(document, null, 2)}\n`;
+}
+
+function versionIn({ manifest }: Study, executor: string): string | null {
+  return executor === 'builtin' ? manifest.tackroom : manifest.executorVersion;
 }

@@ -114,6 +114,7 @@ function manifestOf(sweep: Sweep): Manifest {
     scripted,
     suiteFormat: { lab: 'lab', jb: 'jobbench' }[bench] ?? (bench.startsWith('wb-') ? 'workbuddy' : UNKNOWN),
     tackroom: VERSION,
+    executorVersion: null,
     // The rest says how to run a study, which this one never is.
     spec: { ...specSchema.parse({ tasks: UNKNOWN, k, seeds, models: { solver: 'no/model' } }), name },
     folder: '',
