@@ -41,14 +41,16 @@ export function logTable(entries: readonly LogEntry[]): string {
 }
 
 export function trialText(trial: Trial): string {
-  const verdict = (where: string, { pairs, mean, low, high, tasks }: TrialEffect): string[] => {
+  const verdict = (where: string, { pairs, mean, low, high, few, tasks }: TrialEffect): string[] => {
     if (tasks.length === 0) return [];
     if (mean === null) return [`${where}: no pair was graded.`];
     const interval =
       low === null
         ? 'too few pairs for an interval'
         : `95% interval ${formatPoints(low)} to ${formatPoints(high)}`;
-    return [`${where}: ${formatPoints(mean)} points over ${counted(pairs, 'pair')} (${interval}).`];
+    return [
+      `${where}: ${formatPoints(mean)} points over ${counted(pairs, 'pair')} (${interval}${few ? '; too few tasks to generalise' : ''}).`,
+    ];
   };
   const rows = [trial.target, trial.control].flatMap(({ tasks }, index) =>
     tasks.map((task) => ({ ...task, applies: index ? 'no' : 'yes' })),

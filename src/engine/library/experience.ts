@@ -18,22 +18,29 @@ const BULLETS = {
 
 const [WHY, EDITS, LESSON] = ['## Why this was chosen', '## What each edit did', '## Transferable lesson'];
 
+const LABELS = Object.values(BULLETS).join('|');
+const BULLET = new RegExp(String.raw`^[-*] +\*\*(${LABELS}):?\*\*:?`, 'gim');
+
+/** The start of a line of text that would pass for one of the file's own. It gets one more backslash. */
+const LOOKALIKE = String.raw`(?=\\*(?:${WHY}|${EDITS}|${LESSON}|[-*] +\*\*(?:${LABELS}):?\*\*))`;
+const escaped = (text: string): string => text.replace(new RegExp(`^${LOOKALIKE}`, 'gim'), '\\');
+const unescaped = (text: string): string =>
+  text.replace(new RegExp(String.raw`^\\${LOOKALIKE}`, 'gim'), '').trim();
+
 export function renderExperience(experience: Experience, components: string): string {
   const bullets = Object.entries(BULLETS).flatMap(([field, label]) => {
     const text = experience[field as keyof typeof BULLETS];
-    return text || field === 'evidence' ? `- **${label}**: ${text}` : [];
+    return text || field === 'evidence' ? `- **${label}**: ${escaped(text)}` : [];
   });
   const sections = [
     `# ${experience.title}`,
     `- adopted: \`${experience.adopted ?? ''}\`\n- components: ${components}`,
-    experience.why && `${WHY}\n${experience.why}`,
-    experience.edits && `${EDITS}\n${experience.edits}`,
+    experience.why && `${WHY}\n${escaped(experience.why)}`,
+    experience.edits && `${EDITS}\n${escaped(experience.edits)}`,
     `${LESSON}\n${bullets.join('\n')}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
-
-const BULLET = new RegExp(String.raw`^[-*] +\*\*(${Object.values(BULLETS).join('|')}):?\*\*:?`, 'gim');
 
 /** Null if it has no cue or no advice. Bodies are a model's text, so only the known headings divide them. */
 export function parseExperience(file: string): Experience | null {
@@ -51,10 +58,10 @@ export function parseExperience(file: string): Experience | null {
   const pieces = lesson.split(BULLET);
   const said = (label: string): string => {
     const at = pieces.findIndex((piece, index) => index % 2 === 1 && piece.toLowerCase() === label);
-    return at < 0 ? '' : (pieces[at + 1] ?? '').trim();
+    return at < 0 ? '' : unescaped(pieces[at + 1] ?? '');
   };
   const bullets = Object.fromEntries(Object.entries(BULLETS).map(([field, label]) => [field, said(label)]));
-  const wording = wordingOf({ ...bullets, why, edits });
+  const wording = wordingOf({ ...bullets, why: unescaped(why), edits: unescaped(edits) });
   if (!wording.cue || !wording.lesson) return null;
   return {
     ...wording,

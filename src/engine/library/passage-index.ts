@@ -2,8 +2,10 @@ import type { Store } from '../store/store.ts';
 import { matcher, type Print, termsNeeded } from './likeness.ts';
 import type { Passage } from './passages.ts';
 
-/** Past this many pairs of terms, a near copy is all but sure to hold one of them. */
-const MOST_PAIRS = 24;
+/** How many terms a clause of a search asks for. Scripts have more boilerplate in common than sentences do. */
+const TOGETHER = { prose: 3, gist: 3, code: 4 };
+/** Past this many groups of terms, a near copy is all but sure to hold enough of one. */
+const MOST_GROUPS = 16;
 
 export interface StoredPrint extends Print {
   id: number;
@@ -73,15 +75,21 @@ export function copiesOf(store: Store, original: Print): StoredPrint[] {
     .filter((candidate) => isCopy(candidate).length > 0);
 }
 
-/** Deal the terms into one group fewer than a copy must share: it then shares two of some group. */
+/** Deals the terms into so few groups that a near copy must share several of some one group, and asks for those. */
 function candidateQuery(original: Print): string {
-  const groups = termsNeeded(original) - 1;
-  const tokens = tokensOf(original.kind, original.terms);
-  const pairs: string[] = [];
-  for (let first = 0; first < tokens.length && pairs.length < MOST_PAIRS; first++) {
-    for (let second = first + groups; second < tokens.length; second += groups) {
-      pairs.push(`("${tokens[first]}" "${tokens[second]}")`);
-    }
-  }
-  return pairs.join(' OR ') || '""';
+  const together = TOGETHER[original.kind];
+  const groups = Math.floor((termsNeeded(original) - 1) / (together - 1));
+  const tokens = tokensOf(original.kind, original.terms).map((token) => `"${token}"`);
+  const clauses = Array.from({ length: Math.min(groups, MOST_GROUPS) }, (_, group) =>
+    subsets(
+      tokens.filter((_, at) => at % groups === group),
+      together,
+    ),
+  ).flat();
+  return clauses.map((clause) => `(${clause.join(' ')})`).join(' OR ') || '""';
+}
+
+function subsets(items: readonly string[], size: number): string[][] {
+  if (size === 0) return [[]];
+  return items.flatMap((item, at) => subsets(items.slice(at + 1), size - 1).map((rest) => [item, ...rest]));
 }

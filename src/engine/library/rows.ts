@@ -10,27 +10,25 @@ export const STATE = `CASE WHEN l.retirement IS NOT NULL THEN 'retired'
 /** SQL: `v` is the present version of `l`, and `l` has not been taken back. */
 export const CURRENT = 'v.version = l.version AND NOT l.withdrawn';
 
-type Booleans = 'scripted' | 'approved' | 'contaminated';
+const flag = (column: string): string => `json(iif(${column}, 'true', 'false'))`;
 
 /** `where` may name `l` (the lesson) and `v` (a version of it). Oldest first. */
 export function selectLessons(store: Store, where: string, ...params: unknown[]): Lesson[] {
+  // One JSON text crosses from SQLite faster than so many columns, and keeps its booleans.
   return store
-    .all<Omit<Lesson, Booleans> & Record<Booleans, boolean | number>>(
-      `SELECT l.id, l.library, l.domain, ${STATE} AS state, v.cue, v.advice AS lesson, v.evidence, v.confidence,
-         v.edits, v.why, v.applies, v.distrust, v.version, v.id AS versionId, l.approved, l.contaminated, l.owner,
-         l.expires, l.retirement, l.task, l.run, l.adopted, l.surface, v.harness, l.base_harness AS baseHarness, l.scripted,
-         l.created_at AS createdAt
+    .all<{ json: string }>(
+      `SELECT json_object('id', l.id, 'library', l.library, 'domain', l.domain, 'state', ${STATE}, 'cue', v.cue,
+         'lesson', v.advice, 'evidence', v.evidence, 'confidence', v.confidence, 'edits', v.edits, 'why', v.why,
+         'applies', v.applies, 'distrust', v.distrust, 'version', v.version, 'versionId', v.id,
+         'approved', ${flag('l.approved')}, 'contaminated', ${flag('l.contaminated')}, 'owner', l.owner,
+         'expires', l.expires, 'retirement', l.retirement, 'task', l.task, 'run', l.run, 'adopted', l.adopted,
+         'surface', l.surface, 'harness', v.harness, 'baseHarness', l.base_harness, 'scripted', ${flag('l.scripted')},
+         'createdAt', l.created_at) AS json
        FROM lessons l JOIN lesson_versions v ON v.lesson = l.id
        WHERE ${where} ORDER BY l.rowid, v.version`,
       ...params,
     )
-    .map((row) =>
-      Object.assign(row, {
-        scripted: row.scripted === 1,
-        approved: row.approved === 1,
-        contaminated: row.contaminated === 1,
-      }),
-    );
+    .map(({ json }) => JSON.parse(json) as Lesson);
 }
 
 /** The present version, unless another is asked for. */

@@ -2,6 +2,7 @@ import { groupBy, mean } from '../collections.pure.ts';
 import type { Lesson } from '../library/lesson.ts';
 import { type TrialRecord, trialRecords } from '../library/record.ts';
 import type { Store } from '../store/store.ts';
+import { FEWEST_TO_TELL } from './report/differences.ts';
 import { bootstrapInterval } from './report/statistics.ts';
 import { findStudy, type StudyStatus } from './studies.ts';
 
@@ -13,6 +14,8 @@ export interface TrialEffect {
   /** A 95% bootstrap interval: over tasks, or over repeats where there is one task. */
   low: number | null;
   high: number | null;
+  /** So few tasks were graded that even a clean sweep could be chance. */
+  few: boolean;
 }
 
 export interface Trial {
@@ -71,6 +74,7 @@ function effectOf(names: readonly string[], scores: TrialRecord['scores']): Tria
       with: mean(pairs.map(({ on }) => on)),
     })),
     mean: mean(perTask),
+    few: perTask.length < FEWEST_TO_TELL,
     low: null,
     high: null,
     ...bootstrapInterval(perTask.length > 1 ? perTask : all, 'trial'),

@@ -23,6 +23,9 @@ export type LibraryInfo = Outputs['library']['libraries'][number];
 
 export const lessonPath = (id: string): string => `/library/lessons/${id}`;
 export const runPath = ({ study, run }: RunLink): string => `/studies/${study}/runs/${run}`;
+export const harnessOf = (files: Viewed['files']): Map<string, string> => new Map(Object.entries(files));
+export const firstChanged = (base: Viewed['files'], files: Viewed['files']): string | undefined =>
+  Object.keys(files).find((path) => files[path] && files[path] !== base[path]);
 export const titleOf = ({ task, id }: Pick<Listed, 'task' | 'id'>): string =>
   task ?? `Lesson ${id.slice(0, 6)}`;
 

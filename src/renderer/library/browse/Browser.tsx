@@ -9,7 +9,7 @@ import {
   counted,
   EmptyState,
   List,
-  live,
+  paced,
   Loaded,
   Spacer,
   Split,
@@ -57,7 +57,7 @@ export function Browser({ library, libraries, queue = false }: Props): ReactNode
   const page = useQuery(
     api.library.list.queryOptions({
       input: { filter, limit, newestFirst: !queue },
-      meta: live,
+      meta: paced,
       placeholderData: keepPreviousData,
     }),
   );

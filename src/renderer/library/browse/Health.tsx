@@ -10,7 +10,7 @@ import {
   formatCount,
   formatScore,
   formatTime,
-  live,
+  paced,
   Loaded,
   Scroll,
   Section,
@@ -19,7 +19,7 @@ import {
 import styles from './Browse.module.css';
 
 export function Health({ library }: { library?: string }): ReactNode {
-  const health = useQuery(api.library.health.queryOptions({ input: { library }, meta: live }));
+  const health = useQuery(api.library.health.queryOptions({ input: { library }, meta: paced }));
   return (
     <Loaded query={health}>
       {({ lessons, active, pending, offered, read, shareRead, refusals, alwaysOn, history }) =>

@@ -11,7 +11,7 @@ import {
   counted,
   EmptyState,
   LinkButton,
-  live,
+  paced,
   Loaded,
   PageHeader,
   Scroll,
@@ -42,7 +42,7 @@ async function importLibrary(): Promise<void> {
 }
 
 export function Home(): ReactNode {
-  const libraries = useQuery(api.library.libraries.queryOptions({ meta: live }));
+  const libraries = useQuery(api.library.libraries.queryOptions({ meta: paced }));
   const [typed, setLibrary] = useSearchParam('library');
   const chosen = libraries.data?.find(({ name }) => name === typed);
   useCommands('Library', [{ title: 'Import a library…', icon: FolderInput, run: importLibrary }]);
@@ -139,7 +139,7 @@ function AuditLog({ library }: { library?: string }): ReactNode {
   const log = useQuery(
     api.library.log.queryOptions({
       input: { library, limit },
-      meta: live,
+      meta: paced,
       placeholderData: keepPreviousData,
     }),
   );

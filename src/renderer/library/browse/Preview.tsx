@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import { api, live, Loaded, Scroll, Section, Spacer, Toolbar } from '../../ui/index.ts';
+import { api, paced, Loaded, Scroll, Section, Spacer, Toolbar } from '../../ui/index.ts';
 import { Additions } from '../lesson/Additions.tsx';
 import { LessonActions } from '../lesson/LessonActions.tsx';
 import { Summary } from '../lesson/Summary.tsx';
@@ -13,7 +13,7 @@ export function Preview({ lesson, library }: { lesson: Listed; library: string }
   const view = useQuery(
     api.library.lesson.queryOptions({
       input: { id: lesson.id },
-      meta: live,
+      meta: paced,
       placeholderData: keepPreviousData,
     }),
   );

@@ -21,7 +21,7 @@ import {
 } from '../../ui/index.ts';
 import { announce, useChange } from '../changes.ts';
 import { Changes } from '../lesson/History.tsx';
-import { dayOf, FormError, lessonPath, timeOf, titleOf, type Viewed } from '../shared.tsx';
+import { dayOf, FormError, harnessOf, lessonPath, timeOf, titleOf, type Viewed } from '../shared.tsx';
 import { type Draft, useDraft } from './draft.ts';
 import { LessonForm } from './LessonForm.tsx';
 
@@ -33,7 +33,7 @@ const revisionOf = ({
   ...text
 }: Draft): Omit<Inputs['library']['edit'], 'id' | 'from' | 'reason'> => ({
   ...text,
-  files: new Map(Object.entries(files)),
+  files: harnessOf(files),
   expires: timeOf(expires),
 });
 

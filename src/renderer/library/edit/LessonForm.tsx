@@ -1,7 +1,8 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { SurfaceName } from '../../../engine/harness/surface.pure.ts';
+import { HarnessEditor } from '../../harnesses/index.ts';
 import { Columns, Disclosure, Field, Input, Scroll, Split, Stack, Textarea } from '../../ui/index.ts';
-import { HarnessPane } from '../HarnessPane.tsx';
+import { firstChanged, harnessOf } from '../shared.tsx';
 import type { Draft, DraftState } from './draft.ts';
 
 interface Props extends Pick<DraftState, 'draft' | 'change'> {
@@ -13,6 +14,8 @@ interface Props extends Pick<DraftState, 'draft' | 'change'> {
 
 /** A lesson's text beside its harness. */
 export function LessonForm({ draft, change, surface, base, children }: Props): ReactNode {
+  const harness = useMemo(() => harnessOf(draft.files), [draft.files]);
+  const [file, setFile] = useState(firstChanged(base, draft.files));
   const bind = (
     field: Exclude<keyof Draft, 'files'>,
   ): { value: string; onChange: (text: string) => void } => ({
@@ -55,11 +58,13 @@ export function LessonForm({ draft, change, surface, base, children }: Props): R
           </Disclosure>
         </Stack>
       </Scroll>
-      <HarnessPane
+      <HarnessEditor
         surface={surface}
-        base={base}
-        files={draft.files}
-        onChange={(files) => change({ files })}
+        value={harness}
+        file={file}
+        onFile={setFile}
+        original={harnessOf(base)}
+        onChange={(files) => change({ files: Object.fromEntries(files) })}
       />
     </Split>
   );

@@ -11,7 +11,7 @@ import {
   Facts,
   formatScore,
   formatTime,
-  live,
+  paced,
   Loaded,
   PageHeader,
   RoleTag,
@@ -22,8 +22,8 @@ import {
   Tabs,
   useSearchParam,
 } from '../../ui/index.ts';
-import { HarnessPane } from '../HarnessPane.tsx';
 import { libraryTitle, runPath, StateBadge, titleOf, type Viewed } from '../shared.tsx';
+import { Harness } from './Harness.tsx';
 import { History } from './History.tsx';
 import styles from './Lesson.module.css';
 import { LessonActions } from './LessonActions.tsx';
@@ -35,8 +35,8 @@ import { Uses } from './Uses.tsx';
 export function LessonPage({ id }: { id: string }): ReactNode {
   const [typedVersion, setVersion] = useSearchParam('version', { push: true });
   const version = Number.parseInt(typedVersion ?? '') || undefined;
-  const query = useQuery(api.library.lesson.queryOptions({ input: { id, version }, meta: live }));
-  const libraries = useQuery(api.library.libraries.queryOptions({ meta: live }));
+  const query = useQuery(api.library.lesson.queryOptions({ input: { id, version }, meta: paced }));
+  const libraries = useQuery(api.library.libraries.queryOptions({ meta: paced }));
   const lesson = query.data;
   const library = libraries.data?.find(({ name }) => name === lesson?.library);
   const crumbs = [{ label: 'Library', href: '/library' }];
@@ -82,7 +82,7 @@ export function LessonPage({ id }: { id: string }): ReactNode {
 function Sections({ lesson }: { lesson: Viewed }): ReactNode {
   const [tab = 'lesson', setTab] = useSearchParam('tab', { push: true });
   const panels: Record<string, ReactNode> = {
-    harness: <HarnessPane surface={lesson.surface} base={lesson.baseFiles} files={lesson.files} />,
+    harness: <Harness lesson={lesson} />,
     use: <Uses lesson={lesson} />,
     lineage: <Lineage lesson={lesson} />,
     trials: <Trials lesson={lesson} />,

@@ -7,7 +7,7 @@ import {
   Badge,
   counted,
   EmptyState,
-  live,
+  paced,
   Loaded,
   RoleTag,
   Row,
@@ -21,8 +21,8 @@ import { BOX, type Box, type Edge, layOut } from './lineage-layout.ts';
 const TAGS_SHOWN = 3;
 
 export function Lineage({ lesson: { id } }: { lesson: Viewed }): ReactNode {
-  const lineage = useQuery(api.library.lineage.queryOptions({ input: { id }, meta: live }));
-  const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: live }));
+  const lineage = useQuery(api.library.lineage.queryOptions({ input: { id }, meta: paced }));
+  const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: paced }));
   return (
     <Loaded query={lineage}>
       {({ nodes, more }) => (

@@ -109,7 +109,7 @@ function TrialCard({
 
 function Effect({
   title,
-  effect: { mean, low, high, pairs, tasks },
+  effect: { mean, low, high, pairs, few, tasks },
 }: {
   title: string;
   effect: Trial['target'];
@@ -120,7 +120,11 @@ function Effect({
     low === null ? 'too few for an interval' : `95% interval ${formatPoints(low)} to ${formatPoints(high)}`;
   return (
     <Stack>
-      <Stat label={title} value={formatPoints(mean)} detail={`${counted(pairs, 'pair')}; ${interval}`} />
+      <Stat
+        label={title}
+        value={formatPoints(mean)}
+        detail={`${counted(pairs, 'pair')}; ${interval}${few ? '; too few tasks to generalise' : ''}`}
+      />
       <div className={styles.interval} aria-hidden>
         <span>−100</span>
         <span>0</span>

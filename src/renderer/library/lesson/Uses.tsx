@@ -10,7 +10,7 @@ import {
   formatCount,
   formatPoints,
   formatScore,
-  live,
+  paced,
   Loaded,
   RoleTag,
   Row,
@@ -24,7 +24,7 @@ import { copiesText, runPath, type Viewed } from '../shared.tsx';
 const NONE = <span className="faint">–</span>;
 
 export function Uses({ lesson: { id, refusals } }: { lesson: Viewed }): ReactNode {
-  const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: live }));
+  const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: paced }));
   return (
     <Loaded query={usage}>
       {({ offered, read, uses, association }) => (
