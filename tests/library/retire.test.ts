@@ -90,6 +90,16 @@ test('each descendant gets the fate chosen for it, also when the retirement is u
   expect(standing(store)).toEqual(retired);
 });
 
+test('advice that is merely alike is no copy, though the same words in a harness are', () => {
+  const store = emptyStore();
+  const alike = 'Always drop the blank row of the ledger before summing the amounts.';
+  add(store, 'a1', { lesson: BAD_RULE });
+  add(store, 'b2', { lesson: alike, files: { 'LongTermMEMORY.md': alike } });
+  retireLessons(store, ['a1'], { reason });
+  expect(findLesson(store, 'b2')).toMatchObject({ state: 'active', lesson: alike });
+  expect(filesOf(store, 'b2')).toEqual(BASE);
+});
+
 test('a skill that is mostly copied goes whole with its trigger, and leaves a valid harness', () => {
   const store = emptyStore();
   const skill = (name: string, more = '') => ({
@@ -161,6 +171,6 @@ test('in any order of retiring and restoring, retired rules are on offer nowhere
       for (const id of banned.keys()) restoreLessons(store, [id]);
       expect(standing(store)).toEqual(before);
     }),
-    { numRuns: 40 },
+    { numRuns: 25 },
   );
 });

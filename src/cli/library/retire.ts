@@ -1,5 +1,5 @@
 import { InputError } from '../../engine/errors.ts';
-import { type Fate, FATES, placeName } from '../../engine/library/labels.pure.ts';
+import { type Fate, FATES, placeName, retiredText } from '../../engine/library/labels.pure.ts';
 import { previewRetirement, retireLessons, type RetirementPreview } from '../../engine/library/retire.ts';
 import { listed } from '../../engine/text.pure.ts';
 import { withStore } from '../store.ts';
@@ -40,7 +40,7 @@ function previewText({ lessons, relatives }: RetirementPreview): string[] {
     ...lessons.map(({ id, retired, spared }) =>
       plain(
         [
-          `${id}: ${retired.length ? `what it added in ${places(retired)} is refused from the next task on.` : 'nothing is its own.'}`,
+          `${id}: refused from the next task on: ${retiredText(retired) || 'nothing, since none of its text is its own'}.`,
           spared.length &&
             `What it took from an ancestor (${places(spared)}) stays in use. Retire that lesson to be rid of it.`,
         ]

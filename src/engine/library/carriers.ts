@@ -2,6 +2,7 @@ import { groupBy } from '../collections.pure.ts';
 import type { Store } from '../store/store.ts';
 import type { Fate } from './labels.pure.ts';
 import type { LessonState } from './lesson.ts';
+import { isQuote } from './likeness.ts';
 import { copiesOf, type Part } from './passage-index.ts';
 import { fieldPath } from './passages.ts';
 import { CURRENT, STATE } from './rows.ts';
@@ -40,27 +41,31 @@ const IN_FAMILY = 'l.library IN (SELECT name FROM libraries WHERE name = @librar
 
 const CUE_SHOWN = 240;
 
-/** The stored passages that copy each part, by the part's key. */
-export function traceParts(
-  store: Store,
-  parts: readonly Part[],
-): Map<string, { id: number; exact: boolean }[]> {
+/** A stored passage that copies a part. */
+export interface Trace {
+  id: number;
+  exact: boolean;
+  quote: boolean;
+}
+
+/** By the part's key. */
+export function traceParts(store: Store, parts: readonly Part[]): Map<string, Trace[]> {
   const distinct = new Map(parts.map((part) => [part.key, part]));
   return new Map(
     Array.from(distinct, ([key, part]) => [
       key,
-      copiesOf(store, part).map((copy) => ({ id: copy.id, exact: copy.key === key })),
+      copiesOf(store, part).map((copy) => ({
+        id: copy.id,
+        exact: copy.key === key,
+        quote: isQuote(part, copy),
+      })),
     ]),
   );
 }
 
 /** The lessons in scope that hold any of these passages, oldest first. */
-export function carriersOf(
-  store: Store,
-  passages: readonly { id: number; exact: boolean }[],
-  { library, among }: Scope,
-): Carrier[] {
-  const exact = new Set(passages.flatMap((passage) => (passage.exact ? passage.id : [])));
+export function carriersOf(store: Store, passages: readonly Trace[], { library, among }: Scope): Carrier[] {
+  const idsOf = (some: readonly Trace[]): string => JSON.stringify(some.map(({ id }) => id));
   const rows = store.all<
     Omit<Carrier, 'copies' | 'canStrip' | 'fate'> & {
       path: string;
@@ -71,7 +76,9 @@ export function carriersOf(
   >(
     `WITH hits AS MATERIALIZED (
        SELECT h.version, h.path, count(*) AS copied, min(h.passage IN (SELECT value FROM json_each(@exact))) AS exact
-       FROM holdings h WHERE h.passage IN (SELECT value FROM json_each(@all)) GROUP BY h.version, h.path
+       FROM holdings h WHERE h.passage IN (SELECT value FROM json_each(@all))
+         AND (h.path NOT LIKE ':%' OR +h.passage IN (SELECT value FROM json_each(@quotes)))
+       GROUP BY h.version, h.path
      )
      SELECT l.id, v.id AS versionId, l.library, l.domain, l.task, ${STATE} AS state, substr(v.cue, 1, ${CUE_SHOWN}) AS cue,
        hits.path, hits.exact, hits.copied,
@@ -80,8 +87,9 @@ export function carriersOf(
      WHERE ${CURRENT} AND ${IN_FAMILY} AND (@among IS NULL OR l.id IN (SELECT value FROM json_each(@among)))
      ORDER BY l.rowid`,
     {
-      all: JSON.stringify(passages.map(({ id }) => id)),
-      exact: JSON.stringify([...exact]),
+      all: idsOf(passages),
+      exact: idsOf(passages.filter(({ exact }) => exact)),
+      quotes: idsOf(passages.filter(({ quote }) => quote)),
       among: among ? JSON.stringify(among) : null,
       library,
     },

@@ -1,3 +1,5 @@
+import { listed } from '../text.pure.ts';
+
 /** Reasons to look at a lesson again. */
 export const FLAGS = {
   duplicate: {
@@ -41,3 +43,13 @@ export const FATES = ['retire', 'strip', 'keep'] as const;
 
 /** What becomes of a lesson that holds a copy of something retired. */
 export type Fate = (typeof FATES)[number];
+
+/** What a retirement takes out of use, from the places that hold the lesson's own parts. */
+export function retiredText(places: readonly string[]): string {
+  const files = [...new Set(places)].filter((path) => !path.startsWith(':'));
+  const parts = [
+    places.includes(':lesson') && 'its advice',
+    files.length > 0 && `what it added in ${listed(files)}`,
+  ];
+  return parts.filter(Boolean).join(', and ');
+}

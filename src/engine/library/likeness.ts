@@ -54,3 +54,17 @@ export function matcher<Original extends Print>(originals: readonly Original[]):
     return found;
   };
 }
+
+const QUOTED = 0.9;
+
+/**
+ * Whether a copy is all but word for word. In a lesson's own text only such a one counts, since the lessons of one
+ * domain often give like advice without any having taken it from another.
+ */
+export function isQuote(original: Print, copy: Print): boolean {
+  const terms = new Set(copy.terms);
+  return (
+    original.key === copy.key ||
+    original.terms.filter((term) => terms.has(term)).length >= original.terms.length * QUOTED
+  );
+}

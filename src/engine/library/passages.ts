@@ -1,4 +1,5 @@
 import type { Harness } from '../harness/harness.pure.ts';
+import { SURFACES } from '../harness/surface.pure.ts';
 import { hashOf } from '../hash.ts';
 import { WORDING, type Wording } from './lesson.ts';
 import { matcher, type Print } from './likeness.ts';
@@ -15,12 +16,15 @@ export interface Passage extends Print {
 }
 
 export const fieldPath = (field: keyof Wording): string => `:${field}`;
+export const isAlwaysOn = (path: string): boolean =>
+  Object.values(SURFACES).some(({ alwaysOn }) => alwaysOn.includes(path));
 export const isField = (path: string): boolean => path.startsWith(':');
 
 /** A sentence runs on over a line break only if the next line starts in lower case, and is no `key: value`. */
 const SENTENCE =
   /\S(?:[^\n.!?。！？]|[.!?](?=\S)|(?<=(?:^|\n) *\d{1,3}|e\.g|i\.e)\.|\n(?= *\p{Ll}(?![\w-]*:))){0,2000}[.!?。！？]?/gu;
-const COMMENT = /(?<=^|\s)(?:#(?!!)|\/\/).*|"""[^]*?"""/gm;
+const HASH_COMMENT = /(?<=^|\s)#(?!!).*|"""[^]*?"""/gm;
+const SLASH_COMMENT = /(?<=^|\s)\/\/.*/gm;
 
 /** A harness and a lesson's fields as one tree, since either can carry a copy. */
 export function withFields(harness: Harness, wording: Wording): Harness {
@@ -45,8 +49,9 @@ export function addedPassages(base: Harness, files: Harness): Passage[] {
 export function passagesOf(path: string, text: string): Passage[] {
   if (isField(path) || path.endsWith('.md')) return sentencesOf(path, text, 0);
 
-  const code = text.replace(COMMENT, '').trim();
-  const comments = [...text.matchAll(COMMENT)].flatMap((match) => sentencesOf(path, match[0], match.index));
+  const comment = /\.(?:m?[jt]s|json)$/.test(path) ? SLASH_COMMENT : HASH_COMMENT;
+  const code = text.replace(comment, '').trim();
+  const comments = [...text.matchAll(comment)].flatMap((match) => sentencesOf(path, match[0], match.index));
   if (!code) return comments;
   const key = hashOf(code.replace(/\s+/g, ' '));
   return [
@@ -58,7 +63,7 @@ export function passagesOf(path: string, text: string): Passage[] {
 function sentencesOf(path: string, text: string, offset: number): Passage[] {
   const isAdvice = path === fieldPath('lesson');
   // In an always-on file even a word or two is an instruction.
-  const terse = isAdvice || /^(?:tool_descriptions\/)?[^/]+\.md$/.test(path);
+  const terse = isAdvice || isAlwaysOn(path);
   return [...text.matchAll(SENTENCE)].flatMap(({ 0: sentence, index }): Passage | [] => {
     const words = wordsOf(sentence.replace(/^\d+[.)] /, ''));
     const terms = proseTerms(words);

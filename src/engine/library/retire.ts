@@ -6,6 +6,7 @@ import { applyChange } from './enforce.ts';
 import type { Fate } from './labels.pure.ts';
 import type { Lesson } from './lesson.ts';
 import { partsOf } from './passage-index.ts';
+import { isField } from './passages.ts';
 import { insertRetirement, selectRetirements } from './retirements.ts';
 import { findLessons, lessonById } from './rows.ts';
 
@@ -75,7 +76,9 @@ function plan(store: Store, typed: readonly string[], { descendants, each = {} }
       store,
       older.filter((_, index) => ancestors[index]?.fate === 'keep'),
     );
-    const spared = parts.filter(({ key }) => traced.get(key)?.some(({ id }) => held.has(id)));
+    const spared = parts.filter(({ key }) =>
+      traced.get(key)?.some(({ id, quote }) => (quote ? held.anywhere : held.inFiles).has(id)),
+    );
     for (const { key } of spared) traced.delete(key);
     const later = others(carriersOf(store, [...traced.values()].flat(), { library })).filter(
       ({ id }) => !among.includes(id),
@@ -92,12 +95,14 @@ function plan(store: Store, typed: readonly string[], { descendants, each = {} }
   });
 }
 
-function heldBy(store: Store, carriers: readonly Carrier[]): Set<number> {
-  const rows = store.all<{ passage: number }>(
-    'SELECT DISTINCT passage FROM holdings WHERE version IN (SELECT value FROM json_each(?))',
+/** The ids of their passages. */
+function heldBy(store: Store, carriers: readonly Carrier[]): Record<'anywhere' | 'inFiles', Set<number>> {
+  const rows = store.all<{ passage: number; path: string }>(
+    'SELECT DISTINCT passage, path FROM holdings WHERE version IN (SELECT value FROM json_each(?))',
     JSON.stringify(carriers.map(({ versionId }) => versionId)),
   );
-  return new Set(rows.map(({ passage }) => passage));
+  const idsOf = (some: typeof rows): Set<number> => new Set(some.map(({ passage }) => passage));
+  return { anywhere: idsOf(rows), inFiles: idsOf(rows.filter(({ path }) => !isField(path))) };
 }
 
 function previewOf(plans: readonly Plan[]): RetirementPreview {

@@ -3,7 +3,7 @@ import type { Harness } from '../harness/harness.pure.ts';
 import { componentOf, type Surface } from '../harness/surface.pure.ts';
 import { validate } from '../harness/validate.pure.ts';
 import { WORDING, type Wording, wordingOf } from './lesson.ts';
-import { matcher, type Print } from './likeness.ts';
+import { isQuote, matcher, type Print } from './likeness.ts';
 import { addedPassages, fieldPath, isField, type Passage, withFields } from './passages.ts';
 
 export interface Content extends Wording {
@@ -23,7 +23,11 @@ export function stripCopies(
   const texts = withFields(content.files, content);
   const passages = addedPassages(base, texts);
   const originalsOf = matcher(parts);
-  const copied = new Set(passages.filter((passage) => originalsOf(passage).length > 0));
+  const copied = new Set(
+    passages.filter((passage) =>
+      originalsOf(passage).some((part) => !isField(passage.path) || isQuote(part, passage)),
+    ),
+  );
 
   const broken = new Set(brokenFiles(surface, cut(texts, [...copied])));
   for (const path of brokenFiles(surface, texts)) broken.delete(path);

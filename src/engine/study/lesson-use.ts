@@ -52,7 +52,8 @@ const RUN_LINK = 'r.study, (SELECT name FROM studies WHERE id = r.study) AS stud
 
 const scoreOf = (which: string): string =>
   `(SELECT avg(g.score) FROM run_jobs rj JOIN jobs j ON j.id = rj.job JOIN grades g ON g.job = j.id
-    WHERE rj.run = r.id AND j.kind = 'rollout' AND ${which})`;
+    WHERE rj.run = r.id AND j.kind = 'rollout' AND ${which}
+      AND r.id NOT IN (SELECT run FROM contaminated_runs))`;
 const [BASE_SCORE, SCORE] = [scoreOf("j.label GLOB 'base[0-9]*'"), scoreOf('j.label = r.adopted')];
 
 export function usageOf(store: Store, lesson: Lesson): Usage {

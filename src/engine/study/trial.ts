@@ -3,6 +3,7 @@ import { EXECUTORS } from '../executors/executors.ts';
 import { type Harness, sameHarness } from '../harness/harness.pure.ts';
 import { SURFACES } from '../harness/surface.pure.ts';
 import type { Lesson } from '../library/lesson.ts';
+import { isAlwaysOn } from '../library/passages.ts';
 import { insertTrial, trialRecords } from '../library/record.ts';
 import { findLesson } from '../library/rows.ts';
 import { upTo } from '../method/rollout.ts';
@@ -196,7 +197,7 @@ function withLesson(base: Harness, lessonBase: Harness, lesson: Harness): Harnes
   for (const [path, text] of lesson) {
     const [ours, theirs] = [base.get(path), lessonBase.get(path)];
     if (text === theirs) continue;
-    if (ours === undefined || ours === theirs || !/^(?:tool_descriptions\/)?[^/]+\.md$/.test(path)) {
+    if (ours === undefined || ours === theirs || !isAlwaysOn(path)) {
       merged.set(path, text);
       continue;
     }

@@ -195,7 +195,7 @@ SELECT t.study, coalesce(t.scores, (
   SELECT json_group_array(json_object('task', r.task, 'seed', r.seed, 'arm', r.arm, 'score', g.score))
   FROM task_runs r JOIN run_jobs rj ON rj.run = r.id
   JOIN jobs j ON j.id = rj.job AND j.kind = 'rollout' AND j.label = r.adopted JOIN grades g ON g.job = j.id
-  WHERE r.study = t.study AND g.score IS NOT NULL
+  WHERE r.study = t.study AND g.score IS NOT NULL AND r.id NOT IN (SELECT run FROM contaminated_runs)
 )) AS scores FROM trials t;
 
 CREATE TRIGGER trials_outlive_their_study BEFORE DELETE ON studies BEGIN

@@ -76,12 +76,15 @@ export function Health({ library }: { library?: string }): ReactNode {
 
 /** The last value runs on for a tenth of the width, so that it shows. */
 const RUN = 90;
+const HOUR = 3_600_000;
 
 function StepChart({ label, points }: { label: string; points: [at: number, value: number][] }): ReactNode {
   const [[first = 0] = [], [last = 0, latest = 0] = []] = [points[0], points.at(-1)];
   const values = points.map(([, value]) => value);
   const x = scaleLinear([first, Math.max(last, first + 1)], [0, RUN]);
   const y = scaleLinear([Math.min(0, ...values), Math.max(1, ...values)], [100, 0]).nice(4);
+  const timeOf = (at: number): string =>
+    last - first < HOUR ? new Date(at).toLocaleTimeString() : formatTime(at);
   const line = `M0,${y(0)}${points.map(([at, value]) => `H${x(at)}V${y(value)}`).join('')}H100`;
   return (
     <figure className={styles.chart} role="img" aria-label={`${label}: now ${formatCount(latest)}`}>
@@ -100,8 +103,8 @@ function StepChart({ label, points }: { label: string; points: [at: number, valu
         </svg>
       </div>
       <figcaption>
-        <span>{formatTime(first)}</span>
-        <span>{formatTime(last)}</span>
+        <span>{timeOf(first)}</span>
+        <span>{timeOf(last)}</span>
       </figcaption>
     </figure>
   );

@@ -1,15 +1,15 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { type Fate, FATES, placeName } from '../../../engine/library/labels.pure.ts';
+import { type Fate, FATES, retiredText } from '../../../engine/library/labels.pure.ts';
 import {
   api,
   Button,
+  Callout,
   client,
   counted,
   Dialog,
   Field,
   Input,
-  listed,
   Loaded,
   type Outputs,
   Row,
@@ -112,18 +112,13 @@ export function RetireDialog({ ids, ...dialog }: DialogProps & { ids: string[] }
 }
 
 function Scope({ lessons }: Pick<Preview, 'lessons'>): ReactNode {
-  const places = [...new Set(lessons.flatMap(({ retired }) => retired))].map(placeName);
+  const text = retiredText(lessons.flatMap(({ retired }) => retired));
   return (
-    <Section
-      title="What is retired"
-      description={
-        places.length
-          ? `What it added to the base in ${listed(places)}.`
-          : 'Only the lesson itself: all its text came from an ancestor.'
-      }
-    >
-      {null}
-    </Section>
+    <Callout>
+      {text
+        ? `Refused from now on: ${text}.`
+        : 'Nothing will be refused, since all its text came from an ancestor.'}
+    </Callout>
   );
 }
 

@@ -12,13 +12,15 @@ import {
   RoleTag,
   Row,
   Scroll,
+  Section,
   Spacer,
+  Table,
 } from '../../ui/index.ts';
-import { copiesText, lessonPath, runPath, StateBadge, titleOf, type Viewed } from '../shared.tsx';
+import { copiesText, LessonLink, lessonPath, runPath, StateBadge, titleOf, type Viewed } from '../shared.tsx';
 import styles from './Lesson.module.css';
 import { BOX, type Box, type Edge, layOut } from './lineage-layout.ts';
 
-const TAGS_SHOWN = 3;
+const TAGS_SHOWN = 2;
 
 export function Lineage({ lesson: { id } }: { lesson: Viewed }): ReactNode {
   const lineage = useQuery(api.library.lineage.queryOptions({ input: { id }, meta: paced }));
@@ -40,6 +42,9 @@ function Graph({ boxes, edges, more }: { boxes: Box[]; edges: Edge[]; more: numb
       </EmptyState>
     );
   }
+  const holders = boxes.flatMap((box) =>
+    'lesson' in box && box.lesson.relation !== 'self' ? box.lesson : [],
+  );
   const size = {
     width: Math.max(...boxes.map(({ x }) => x)) + BOX.width,
     height: Math.max(...boxes.map(({ y }) => y)) + BOX.height,
@@ -51,26 +56,54 @@ function Graph({ boxes, edges, more }: { boxes: Box[]; edges: Edge[]; more: numb
         unknown source.
         {more > 0 && ` ${counted(more, 'more lesson')} with a copy are not drawn.`}
       </p>
-      <div className={styles.graph} style={size} role="group" aria-label="Lineage">
-        <svg {...size} aria-hidden>
-          {edges.map(({ from, to, loose }) => {
-            const [x, y, toY, middle] = [
-              from.x + BOX.width,
-              from.y + BOX.height / 2,
-              to.y + BOX.height / 2,
-              to.x - BOX.across / 2,
-            ];
-            const path =
-              toY === y
-                ? `M${x},${y}H${to.x}`
-                : `M${x},${y}H${middle - 8}q8,0 8,8V${toY - 8}q0,8 8,8H${to.x}`;
-            return <path key={to.key} d={path} strokeDasharray={loose ? '4 4' : undefined} />;
-          })}
-        </svg>
-        {boxes.map((box) => (
-          <Node key={box.key} box={box} />
-        ))}
+      <div className={styles.canvas}>
+        <div className={styles.graph} style={size} role="group" aria-label="Lineage">
+          <svg {...size} aria-hidden>
+            {edges.map(({ from, to, loose }) => {
+              const [x, y, toY, middle] = [
+                from.x + BOX.width,
+                from.y + BOX.height / 2,
+                to.y + BOX.height / 2,
+                to.x - BOX.across / 2,
+              ];
+              const path =
+                toY === y
+                  ? `M${x},${y}H${to.x}`
+                  : `M${x},${y}H${middle - 8}q8,0 8,8V${toY - 8}q0,8 8,8H${to.x}`;
+              return <path key={to.key} d={path} strokeDasharray={loose ? '4 4' : undefined} />;
+            })}
+          </svg>
+          {boxes.map((box) => (
+            <Node key={box.key} box={box} />
+          ))}
+        </div>
       </div>
+      {holders.length > 0 && (
+        <Section title="What each lesson shares with this one">
+          <Table
+            label="Lessons that share text with this one"
+            items={holders}
+            keyOf={({ id }) => id}
+            columns={[
+              { header: 'Lesson', cell: (lesson) => <LessonLink {...lesson} /> },
+              {
+                header: 'Relation',
+                cell: ({ relation }) => (relation === 'stripped' ? 'descendant' : relation),
+              },
+              { header: 'State', cell: ({ state }) => (state === 'active' ? 'in use' : state) },
+              {
+                header: 'Shares',
+                grow: true,
+                cell: ({ copies }) => (
+                  <span className="muted" title={copiesText(copies)}>
+                    {copiesText(copies) || 'nothing now'}
+                  </span>
+                ),
+              },
+            ]}
+          />
+        </Section>
+      )}
     </Scroll>
   );
 }
@@ -87,7 +120,9 @@ function Node({ box }: { box: Box }): ReactNode {
         style={style}
         title={copiedBy.map(({ label, copies }) => `${label}: ${copiesText(copies)}`).join('\n')}
       >
-        <span className="truncate muted">Harnesses of {task}</span>
+        <span className="truncate muted small">
+          {counted(copiedBy.length, 'harness', 'harnesses')} · {task.slice(task.lastIndexOf('/') + 1)}
+        </span>
         <Row gap={1}>
           {copiedBy.slice(-TAGS_SHOWN).map(({ label }) => (
             <RoleTag key={label} label={label} />

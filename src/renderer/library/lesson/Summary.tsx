@@ -73,11 +73,10 @@ export function Summary({ lesson }: { lesson: Viewed }): ReactNode {
       )}
       {rows.length > 0 && (
         <Section title="What each edit did" description="As the reflector judged it, with no grade in sight.">
-          <Stack gap={2}>
+          <Stack gap={2} className={styles.edits}>
             {rows.map(({ component, verdict, notes }, index) => (
               <Disclosure
                 key={index}
-                className={styles.edit}
                 summary={
                   <>
                     <span className="truncate mono">{component || notes[0]?.text}</span>

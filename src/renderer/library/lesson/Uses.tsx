@@ -20,6 +20,7 @@ import {
   Table,
 } from '../../ui/index.ts';
 import { copiesText, runPath, type Viewed } from '../shared.tsx';
+import styles from './Lesson.module.css';
 
 const NONE = <span className="faint">–</span>;
 
@@ -80,7 +81,7 @@ export function Uses({ lesson: { id, refusals } }: { lesson: Viewed }): ReactNod
                     header: 'Read by',
                     cell: ({ readBy }) =>
                       readBy.length ? (
-                        <Row gap={1}>
+                        <Row gap={1} wrap className={styles.tags}>
                           {readBy.map((label) => (
                             <RoleTag key={label} label={label} />
                           ))}
@@ -93,7 +94,7 @@ export function Uses({ lesson: { id, refusals } }: { lesson: Viewed }): ReactNod
                     header: 'Copied into',
                     cell: ({ copiedBy }) =>
                       copiedBy.length ? (
-                        <Row gap={1}>
+                        <Row gap={1} wrap className={styles.tags}>
                           {copiedBy.map(({ label, copies }) => (
                             <span key={label} title={copiesText(copies)}>
                               <RoleTag label={label} />
@@ -129,7 +130,7 @@ export function Uses({ lesson: { id, refusals } }: { lesson: Viewed }): ReactNod
                   {
                     header: 'Stage',
                     cell: ({ label }) => (
-                      <Row gap={1}>
+                      <Row gap={1} wrap className={styles.tags}>
                         {label?.split(',').map((each) => (
                           <RoleTag key={each} label={each} />
                         ))}

@@ -3,7 +3,7 @@ import type { Outputs } from '../../ui/index.ts';
 type LessonNode = Outputs['library']['lineage']['nodes'][number];
 export type Use = Outputs['library']['usage']['uses'][number];
 
-export const BOX = { width: 232, height: 68, across: 56, down: 14 };
+export const BOX = { width: 204, height: 64, across: 32, down: 14 };
 
 export type Box = { key: string; x: number; y: number } & ({ lesson: LessonNode } | { use: Use });
 
@@ -21,29 +21,24 @@ export interface Edge {
 export function layOut(nodes: readonly LessonNode[], uses: readonly Use[]): { boxes: Box[]; edges: Edge[] } {
   const self = nodes.find(({ relation }) => relation === 'self')?.id ?? '';
   const copiers = uses.filter(({ copiedBy }) => copiedBy.length > 0);
+  const parentOf = ({ parents }: LessonNode): string | undefined =>
+    nodes.findLast(({ id }) => parents.includes(id))?.id;
+  const inexact = (copies: LessonNode['copies']): boolean => copies.some(({ exact }) => !exact);
   const items = [
     ...nodes.map((lesson) => {
-      const parent = nodes.findLast(({ id }) => lesson.parents.includes(id))?.id;
-      const via = parent === self && copiers.find(({ run }) => run === lesson.run);
-      const isRoot = lesson.relation === 'ancestor' || lesson.relation === 'self';
-      const loose = parent === undefined || lesson.copies.some(({ exact }) => !exact);
-      return {
-        key: lesson.id,
-        lesson,
-        parent: via ? `run ${via.run}` : (parent ?? (isRoot ? undefined : self)),
-        loose,
-      };
+      const parent = parentOf(lesson);
+      const loose = parent === undefined || inexact(lesson.copies);
+      if (lesson.relation === 'ancestor' || lesson.relation === 'self')
+        return { key: lesson.id, lesson, parent, loose };
+      const via = copiers.find(({ run }) => run === lesson.run);
+      return { key: lesson.id, lesson, parent: via ? `run ${via.run}` : (parent ?? self), loose };
     }),
-    ...copiers.toReversed().flatMap((use) => {
-      // Its copy came by way of another lesson, whose own graph shows it.
-      if (nodes.some(({ run, parents }) => run === use.run && parents.length > 0 && !parents.includes(self)))
-        return [];
-      return {
-        key: `run ${use.run}`,
-        use,
-        parent: self,
-        loose: use.copiedBy.some(({ copies }) => copies.some(({ exact }) => !exact)),
-      };
+    ...copiers.toReversed().map((use) => {
+      const outcome = nodes.find(
+        ({ run, relation }) => run === use.run && relation !== 'self' && relation !== 'ancestor',
+      );
+      const loose = use.copiedBy.some(({ copies }) => inexact(copies));
+      return { key: `run ${use.run}`, use, parent: (outcome && parentOf(outcome)) ?? self, loose };
     }),
   ];
 
