@@ -79,4 +79,4 @@ export function offeredText(store: Store, library = 'shelf') {
 
 /** How every lesson stands, less the numbers of its versions. */
 export const standing = (store: Store) =>
-  listLessons(store).map(({ version, versionId, retirement, ...lesson }) => lesson);
+  listLessons(store).map((lesson) => ({ ...lesson, version: 0, versionId: 0, retirement: null }));

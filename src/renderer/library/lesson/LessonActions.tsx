@@ -43,9 +43,13 @@ export function LessonActions({
   return (
     <>
       {actions.map(({ title, keys, icon, run }) => (
-        <Button key={title} size={size} icon={icon} aria-label={title} aria-keyshortcuts={keys} onClick={run}>
+        <Button key={title} size={size} icon={icon} aria-keyshortcuts={keys} onClick={run}>
           {title}
-          {size && <Kbd keys={keys} />}
+          {size && (
+            <span aria-hidden>
+              <Kbd keys={keys} />
+            </span>
+          )}
         </Button>
       ))}
       {retiring && <RetireDialog ids={[retiring]} onClose={() => setRetiring(undefined)} />}
