@@ -15,7 +15,7 @@ import { editRows } from '../../src/engine/library/verdicts.pure.ts';
 import type { Store } from '../../src/engine/store/store.ts';
 import { describeUnless } from '../support/needs.ts';
 import { tempDir } from '../support/temp.ts';
-import { add, BAD_RULE, emptyStore, offeredText, standing } from './support.ts';
+import { add, BAD_RULE, emptyStore, filesOf, offeredText, standing } from './support.ts';
 
 const reason = 'Because.';
 
@@ -144,6 +144,12 @@ describeUnless(
         expect(body(files[`agg/data/harnesses/${path}`])).toBe(body(textOf(bytes)));
       await importLibraries(other, dir);
       expect(standing(other)).toEqual(standing(store));
+
+      // The second lesson's skill rewords the first's, and would not load without what it shares.
+      const [first, second] = listLessons(store);
+      retireLessons(store, [first.id], { reason });
+      expect(Object.keys(filesOf(store, second.id)).filter((path) => path.startsWith('skills/'))).toEqual([]);
+      expect(filesOf(store, second.id)['systemprompt.md']).toMatch(/^Never end a turn with only a plan/);
     });
   },
 );

@@ -19,7 +19,7 @@ const BULLETS = {
 const [WHY, EDITS, LESSON] = ['## Why this was chosen', '## What each edit did', '## Transferable lesson'];
 
 const LABELS = Object.values(BULLETS).join('|');
-const BULLET = new RegExp(String.raw`^[-*] +\*\*(${LABELS}):?\*\*:?`, 'gim');
+const BULLET = new RegExp(String.raw`^[-*][ \u00a0]+\*\*(${LABELS}):?\*\*:?`, 'gim');
 
 /** The start of a line of text that would pass for one of the file's own. It gets one more backslash. */
 const LOOKALIKE = String.raw`(?=\\*(?:${WHY}|${EDITS}|${LESSON}|[-*] +\*\*(?:${LABELS}):?\*\*))`;
@@ -46,7 +46,9 @@ export function renderExperience(experience: Experience, components: string): st
 export function parseExperience(file: string): Experience | null {
   const text = file.replace(/\r\n?/g, '\n');
   const split = (whole: string, heading: string, at: 0 | -1): [string, string] => {
-    const match = [...whole.matchAll(new RegExp(`^${heading}[ \\t]*$`, 'gim'))].at(at);
+    const match = [
+      ...whole.matchAll(new RegExp(`^${heading.replaceAll(' ', '[ \u00a0]+')}[ \\t\u00a0]*$`, 'gim')),
+    ].at(at);
     return match
       ? [whole.slice(0, match.index), whole.slice(match.index + match[0].length).trim()]
       : [whole, ''];
@@ -55,13 +57,15 @@ export function parseExperience(file: string): Experience | null {
   const [beforeEdits, edits] = split(beforeLesson, EDITS, 0);
   const [head, why] = split(beforeEdits, WHY, 0);
 
+  // Text under a heading that is not known is kept with the reason for the choice.
+  const stray = head.replace(/^\s*# .*|^[-*]\s+(?:adopted|components):.*/gim, '').trim();
   const pieces = lesson.split(BULLET);
   const said = (label: string): string => {
     const at = pieces.findIndex((piece, index) => index % 2 === 1 && piece.toLowerCase() === label);
     return at < 0 ? '' : unescaped(pieces[at + 1] ?? '');
   };
   const bullets = Object.fromEntries(Object.entries(BULLETS).map(([field, label]) => [field, said(label)]));
-  const wording = wordingOf({ ...bullets, why: unescaped(why), edits: unescaped(edits) });
+  const wording = wordingOf({ ...bullets, why: unescaped(`${stray}\n\n${why}`), edits: unescaped(edits) });
   if (!wording.cue || !wording.lesson) return null;
   return {
     ...wording,

@@ -50,13 +50,14 @@ export async function importLibraries(
         for (const { id } of record.lessons) lessons.push(id);
       }
       const library = record?.name ?? referenceName(dir);
+      const base = knownBase(store, [...loose.values()]);
       for (const entry of loose.values()) {
         const id = addImported(change, {
           ...entry,
           library,
           task: entry.title,
           harness: entry.files,
-          base: new Map(),
+          base,
           run: null,
         });
         // A run's summary may have brought the lesson already, into the library of its study.
@@ -69,6 +70,16 @@ export async function importLibraries(
     }
   });
   return { lessons, warnings };
+}
+
+/** The layout does not hold the base harness, but a run that brought one of these lessons may have. */
+function knownBase(store: Store, entries: readonly Entry[]): Harness {
+  const ids = JSON.stringify(entries.map((entry) => importedId({ ...entry, task: entry.title })));
+  const known = store.get<{ base: string }>(
+    'SELECT base_harness AS base FROM lessons WHERE id IN (SELECT value FROM json_each(?)) AND run IS NOT NULL',
+    ids,
+  );
+  return known ? readTextTree(store, known.base) : new Map();
 }
 
 /** A reference library is `<root>/<mode>/<domain>`. */

@@ -14,8 +14,8 @@ export interface LineageNode {
   run: number | null;
   cue: string;
   state: LessonState;
-  /** `stripped`: it held a copy until a retirement took that out. */
-  relation: 'ancestor' | 'self' | 'descendant' | 'stripped';
+  /** `earlier`: older, but not known to be a source. `stripped`: it held a copy until a retirement took that out. */
+  relation: 'ancestor' | 'earlier' | 'self' | 'descendant' | 'stripped';
   copies: Copy[];
   /** The nodes that it took something from. None for a lesson that came by the same text some other way. */
   parents: string[];
@@ -59,14 +59,20 @@ export function lineageOf(store: Store, lesson: Lesson): Lineage {
     { ids },
   );
   const parents = groupBy(edges, (edge) => edge.lesson);
-  const relationOf = (id: string): LineageNode['relation'] => {
+  const relationOf = (id: string, createdAt: number): LineageNode['relation'] => {
     if (id === lesson.id) return 'self';
-    return ancestors.includes(id) ? 'ancestor' : carriers.has(id) ? 'descendant' : 'stripped';
+    if (ancestors.includes(id)) return 'ancestor';
+    if (!carriers.has(id)) return 'stripped';
+    return createdAt < lesson.createdAt ? 'earlier' : 'descendant';
   };
   const nodes = selectLessons(store, `${CURRENT} AND l.id IN (SELECT value FROM json_each(?))`, ids).map(
-    ({ id, task, run, cue, state }) => ({
-      ...{ id, task, run, cue, state },
-      relation: relationOf(id),
+    ({ id, task, run, cue, state, createdAt }) => ({
+      id,
+      task,
+      run,
+      cue,
+      state,
+      relation: relationOf(id, createdAt),
       copies: id === lesson.id ? [] : (carriers.get(id) ?? []),
       parents: parents.get(id)?.map(({ parent }) => parent) ?? [],
     }),

@@ -67,7 +67,8 @@ function sentencesOf(path: string, text: string, offset: number): Passage[] {
   return [...text.matchAll(SENTENCE)].flatMap(({ 0: sentence, index }): Passage | [] => {
     const words = wordsOf(sentence.replace(/^\d+[.)] /, ''));
     const terms = proseTerms(words);
-    if (terms.length === 0) return [];
+    // A name is not a procedure: a skill may be rewritten under its old one.
+    if (terms.length === 0 || /^name: \S+$/.test(sentence)) return [];
     const part = (isAdvice || !isField(path)) && (terms.length >= 3 || (terse && !sentence.startsWith('#')));
     const start = offset + index;
     return {

@@ -29,8 +29,9 @@ export function stripCopies(
     ),
   );
 
-  const broken = new Set(brokenFiles(surface, cut(texts, [...copied])));
-  for (const path of brokenFiles(surface, texts)) broken.delete(path);
+  const known = new Set(faultsOf(surface, texts).map(String));
+  const faults = faultsOf(surface, cut(texts, [...copied])).filter((fault) => !known.has(String(fault)));
+  const broken = new Set(faults.map(([path]) => path));
   const dropped = [...groupBy(passages, ({ path }) => path)].flatMap(([path, own]) => {
     const copies = own.filter((passage) => copied.has(passage));
     if (copies.length === 0 || isField(path) || surface.alwaysOn.includes(path)) return [];
@@ -70,14 +71,14 @@ function nameOf(root: string): RegExp {
   );
 }
 
-function brokenFiles(surface: Surface, texts: Harness): string[] {
+function faultsOf(surface: Surface, texts: Harness): (readonly [path: string, rule: string])[] {
   const problems = validate(surface, new Map([...texts].filter(([path]) => !isField(path))));
   const halved = [...texts].filter(
     ([path, text]) => path.endsWith('.py') && text.split('"""').length % 2 === 0,
   );
   return [
-    ...problems.filter(({ rule }) => rule !== 'trigger').map(({ path }) => path),
-    ...halved.map(([path]) => path),
+    ...problems.filter(({ rule }) => rule !== 'trigger').map(({ path, rule }) => [path, rule] as const),
+    ...halved.map(([path]) => [path, 'docstring'] as const),
   ];
 }
 
@@ -99,10 +100,10 @@ function cut(texts: Harness, passages: readonly Passage[]): Harness {
     }
     const lines = (kept + text.slice(from)).split('\n');
     const left = lines.filter((line) => !line.includes(GAP) || /\p{L}|"""/u.test(line));
-    result.set(
-      path,
-      left.map((line) => (line.includes(GAP) ? line.replace(/\0 ?/g, '').trimEnd() : line)).join('\n'),
-    );
+    const joined = left
+      .map((line) => (line.includes(GAP) ? line.replace(/\0 ?/g, '').trimEnd() : line))
+      .join('\n');
+    result.set(path, path.endsWith('.md') ? joined.replace(/^\n+|(?<=\n\n)\n+/g, '') : joined);
   }
   return result;
 }
