@@ -1,5 +1,5 @@
 // Runs inside OpenCode, and writes to the journal what its requests do not show. It changes no outcome.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const WATCHED = ['tool.execute.before', 'tool.execute.after', 'experimental.chat.system.transform'];
@@ -44,15 +44,18 @@ const marking = (path, run) => async (input, output) => {
   }
 };
 
-export const failures = async () => ({
+export const Calls = async () => ({
   // It is set for OpenCode's own start only.
   'shell.env': async (_, { env }) => {
     env.npm_config_offline = 'false';
   },
   event: async ({ event }) => {
     const { type, tool, callID, state } = event.properties?.part ?? {};
-    if (type !== 'tool') return;
-    const exited = state.status === 'completed' && (tool === 'invalid' || ![undefined, 0].includes(state.metadata?.exit));
-    if (exited || state.status === 'error') note('failed', { call: callID });
+    if (type !== 'tool' || !['completed', 'error'].includes(state.status)) return;
+    // The last outputs before a compaction are in no request.
+    writeFileSync(join(import.meta.dirname, `output-${callID}`), state.output ?? state.error);
+    if (state.status === 'error' || tool === 'invalid' || ![undefined, 0].includes(state.metadata?.exit)) {
+      note('failed', { call: callID });
+    }
   },
 });

@@ -69,6 +69,8 @@ function suite(executor: ProgramName) {
       const view = study.view();
       expect(view.status).toBe('done');
       expect(view.tasks[0]?.rollouts.map(({ status }) => status)).toEqual(Array(4).fill('delivered'));
+      // Neither program tries to reach anything by itself.
+      expect(view.tasks[0]?.rollouts.map(({ blocked }) => blocked)).toEqual([0, 0, 0, 0]);
       expect(study.report().arms).toMatchObject([{ mean: 1 }]);
       expect(study.study().manifest.executorVersion).toMatch(/^\d+\.\d+\.\d+$/);
 
@@ -129,6 +131,12 @@ function suite(executor: ProgramName) {
       const blobs = store
         .all<{ hash: string }>('SELECT hash FROM blobs')
         .map(({ hash }) => Buffer.from(readBlob(store, hash)));
+      const rollout = view.tasks[0]!.rollouts[0]!.id;
+      for (const format of ['atif', 'project']) {
+        const args = ['export', rollout, '--format', format, '-o', join(study.data, format)];
+        expect(await cli(args, { data: study.data })).toMatchObject({ code: 0 });
+      }
+      expect(opening).toContain(readFileSync(join(study.data, 'project', 'AGENTS.md'), 'utf8').trim());
       const files = readdirSync(study.data, { recursive: true, withFileTypes: true })
         .filter((entry) => entry.isFile())
         .map((entry) => readFileSync(join(entry.parentPath, entry.name)));
@@ -197,6 +205,31 @@ function suite(executor: ProgramName) {
     expect(probe.output).toContain('invalid_request_error');
     expect(steps.find(({ text }) => text === 'STRAY')?.parent).toBe(probe.seq);
     expect(steps.filter(({ unfinished }) => unfinished)).toEqual([]);
+  });
+
+  test('a long conversation is compacted, and its steps lose nothing', async () => {
+    let calls = 0;
+    const study = await studyOn(executor, {
+      provider: { context: 20_000 },
+      plays: {
+        solver({ tools, body }) {
+          if (tools.length === 0) return { text: 'SUMMARY' };
+          return body.includes('SUMMARY')
+            ? { text: 'Done.' }
+            : shell(`yes words of call ${++calls} | head -n 400`);
+        },
+      },
+    });
+    const steps = attemptsAt(study.store)[0]!;
+    const outputs = steps.filter(({ kind }) => kind === 'call').map(({ output }) => output);
+    expect(outputs).toEqual(
+      Array.from({ length: calls }, (_, index) => expect.stringContaining(`of call ${index + 1}`)),
+    );
+    expect(steps.filter(({ kind }) => kind === 'message').map(({ text }) => text)).toEqual([
+      'SUMMARY',
+      'Done.',
+    ]);
+    expect(steps.at(-1)?.text).toBe('Done.');
   });
 
   test('a command that hangs is stopped at the limit of time', async () => {

@@ -8,6 +8,7 @@ import { PROGRAM_PATH } from '../../sandbox/program.ts';
 import { type Driver, type Launch, MODEL_NAME, RUN_FOLDER, type Setting } from './driver.ts';
 
 const VERSION = '0.177.4';
+const COMMAND = `${PROGRAM_PATH}/bin/codex`;
 const wanted = /^package\/vendor\/[^/]+\/(bin\/codex|codex-path\/rg|codex-package\.json)$/;
 
 const WEEK_MS = 7 * 24 * 3600 * 1000;
@@ -25,6 +26,7 @@ export const codex: Driver = {
   name: 'codex',
   release: {
     version: VERSION,
+    command: COMMAND,
     packages: {
       x64: [
         {
@@ -120,7 +122,7 @@ function launch({ harness, url, context }: Setting): Launch {
   }
   return {
     files: textFiles(files),
-    command: `${PROGRAM_PATH}/bin/codex exec ${FLAGS.join(' ')} -`,
+    command: `${COMMAND} exec ${FLAGS.join(' ')} -`,
     env: { CODEX_HOME: `${RUN_FOLDER}/codex` },
   };
 }

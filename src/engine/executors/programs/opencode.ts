@@ -6,7 +6,12 @@ import { resourcePath } from '../../paths.ts';
 import { PROGRAM_PATH } from '../../sandbox/program.ts';
 import { type Driver, type Launch, MODEL_NAME, RUN_FOLDER, type Setting } from './driver.ts';
 
+const RUNTIME_LIBRARIES = '/.tackroom/lib';
+
 const VERSION = '1.19.5';
+/** OpenCode needs glibc. An image that has none borrows the one that came with guest's Node. */
+const LOADER = `$(set -- /lib*/ld-linux*; [ -e "$1" ] || echo ${RUNTIME_LIBRARIES}/ld-linux* --library-path ${RUNTIME_LIBRARIES})`;
+const COMMAND = `${LOADER} ${PROGRAM_PATH}/bin/opencode`;
 const wanted = /^package\/(bin\/.+)/;
 
 const SWITCHED_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
@@ -16,6 +21,7 @@ export const opencode: Driver = {
   // Without rg, OpenCode's grep and skill tools fail. The baseline build also runs under emulation.
   release: {
     version: VERSION,
+    command: COMMAND,
     packages: {
       x64: [
         {
@@ -72,7 +78,7 @@ function launch({ harness, url, context, maxOutput }: Setting): Launch {
         models: { [MODEL_NAME]: { limit: { context, output: maxOutput } } },
       },
     },
-    plugin: ['./failures.js'],
+    plugin: ['./calls.js'],
     permission: 'allow',
     share: 'disabled',
     autoupdate: false,
@@ -88,11 +94,11 @@ function launch({ harness, url, context, maxOutput }: Setting): Launch {
     files: textFiles([
       [`${RUN_FOLDER}/opencode.json`, JSON.stringify(config)],
       [watch, readFileSync(resourcePath('executors', 'watch.js'), 'utf8')],
-      [`${RUN_FOLDER}/failures.js`, `export { failures } from '${watch}';\n`],
+      [`${RUN_FOLDER}/calls.js`, `export { Calls } from '${watch}';\n`],
       ...plugins,
     ]),
     // A title spares the request that would write one.
-    command: `PATH="$PATH:${PROGRAM_PATH}/bin" ${PROGRAM_PATH}/bin/opencode run --auto --title rollout`,
+    command: `PATH="$PATH:${PROGRAM_PATH}/bin" ${COMMAND} run --auto --title rollout`,
     env: {
       ...Object.fromEntries(SWITCHED_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
       OPENCODE_CONFIG: `${RUN_FOLDER}/opencode.json`,

@@ -21,6 +21,8 @@ export interface Package {
 
 export interface Release {
   version: string;
+  /** Starts the program from a sandbox's shell. */
+  command: string;
   packages: Record<Arch, Package[]>;
 }
 

@@ -16,6 +16,8 @@ import { Session } from './session.ts';
 
 /** For a model whose context is unknown. The gateway trims what then proves too long. */
 const USUAL_CONTEXT = 128_000;
+/** A program is told of a smaller context, so that it compacts in its own way before the gateway must trim. */
+const OWN_SHARE = 0.8;
 /** A start is not charged to the agent, so it needs a limit of its own. */
 const START_MS = 180_000;
 
@@ -40,7 +42,7 @@ export async function runProgram(
   const { files, command, env } = driver.launch({
     harness,
     url: `http://${LISTEN_HOST}:${await sandbox.listen(serveModel(session))}/v1`,
-    context,
+    context: Math.floor(context * OWN_SHARE),
     maxOutput: context - promptRoom({ ...profile, context }),
   });
   await sandbox.write(

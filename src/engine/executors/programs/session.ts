@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { InputError } from '../../errors.ts';
 import { type ChatRequest, RefusedError } from '../../models/chat.ts';
 import type { Conversation } from '../../models/gateway.ts';
 import { portable } from '../../models/serve/portable.ts';
@@ -11,6 +12,8 @@ import { type Run, Thread } from './thread.ts';
 
 const MOST_REFUSALS = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** Starts the name of a conversation that is not the program's, but that of something the agent ran. */
+const STRAY = 'stray/';
 const OVER = 'The run is over.';
 
 interface Line {
@@ -55,8 +58,13 @@ export class Session implements Host {
         return this.#turn(line, request);
       })
       .catch((error: unknown) => {
-        if (error instanceof RefusedError) {
+        // What a stray sends is the agent's own making, and must not stop a study.
+        if (
+          error instanceof RefusedError ||
+          (error instanceof InputError && line.thread.name.startsWith(STRAY))
+        ) {
           if (line === this.#main) this.#standing = { how: 'failed', text: error.message };
+          else if (!this.stopped.aborted) line.thread.tellRefusal(error.message);
           throw error;
         }
         this.#end({ error });
@@ -132,10 +140,9 @@ export class Session implements Host {
     if (known) return known;
 
     const parent = this.#lines.get(String(headers[run.driver.headers.parent]));
-    // A stray comes from something that the agent ran.
     const thread = this.#main
       ? (parent?.thread.child(messages) ??
-        new Thread(run, `stray/${++this.#strays}`, this.#main.thread.current))
+        new Thread(run, `${STRAY}${++this.#strays}`, this.#main.thread.current))
       : new Thread(run, 'main');
     const line = { thread, conversation: run.converse(thread.name), inTurn: pLimit(1) };
     this.#lines.set(id, line);

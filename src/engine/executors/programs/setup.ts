@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { InputError } from '../../errors.ts';
 import { SURFACES } from '../../harness/surface.pure.ts';
 import { openSandboxes, type SandboxPin } from '../../sandbox/index.ts';
-import { type Program, PROGRAM_PATH } from '../../sandbox/program.ts';
+import type { Program } from '../../sandbox/program.ts';
+import { counted } from '../../text.pure.ts';
 import type { Executor } from '../executor.ts';
 import { programOf } from './release.ts';
 
 const TRY_MS = 120_000;
+/** Either program's own prompt and tools take about half of this. */
+const LEAST_CONTEXT = 16_000;
 
 type OnNotice = (line: string) => void;
 
@@ -31,17 +34,25 @@ export async function pinExecutor(
   const sandboxes = await openSandboxes(pin, { owner: `program-check-${randomUUID()}`, warm: 0, program });
   try {
     const sandbox = await sandboxes.open();
-    const { stdout, stderr } = await sandbox.exec(`${PROGRAM_PATH}/bin/${name} --version`, {
+    const { stdout, stderr } = await sandbox.exec(`${release.command} --version`, {
       timeoutMs: TRY_MS,
     });
     if (stdout.includes(release.version)) return release.version;
     throw new InputError(
       `The image "${pin.image}" cannot run ${title} ${release.version}: ${stderr.trim().slice(-300)}\n` +
-        'Use an image that has glibc, such as one based on Debian or Ubuntu.',
+        'Use another image, such as one based on Debian or Ubuntu.',
     );
   } finally {
     await sandboxes.close();
   }
+}
+
+/** With less, every rollout would overflow or compact without end, and count as the model's failure. */
+export function requireContext(executor: Executor, context: number | null | undefined): void {
+  if (!executor.release || !context || context >= LEAST_CONTEXT) return;
+  throw new InputError(
+    `${SURFACES[executor.surface].title} needs a context of at least ${counted(LEAST_CONTEXT, 'token')}, and the solver has ${counted(context, 'token')}. Give the model more, or set executor to builtin.`,
+  );
 }
 
 /** What a study's sandboxes need for its executor, which `pinExecutor` found to be at `version`. */

@@ -74,10 +74,7 @@ export class Thread {
     const outputs = new Map(
       messages.flatMap((each) => (each.role === 'tool' ? [[each.callId, each.content]] : [])),
     );
-    await this.settle(
-      outputs,
-      '[The program did not pass this result on: the call was interrupted, or the conversation was compacted.]',
-    );
+    await this.settle(outputs, '[The call was interrupted.]');
 
     const loose = journal.take(({ kind, call }) => !call && kind !== 'loaded');
     const counts = new Map<string, number>();
@@ -144,7 +141,7 @@ export class Thread {
 
     for (const call of calls) {
       const entries = journal.take((entry) => entry.call === call.id);
-      const given = outputs.get(call.id);
+      const given = outputs.get(call.id) ?? (await journal.outputOf(call.id));
       const output = given === undefined ? otherwise : aliases.output(call.id, given);
       const failed =
         entries.some(({ kind }) => kind === 'failed') ||
@@ -159,6 +156,10 @@ export class Thread {
       });
       this.tellFaults(entries);
     }
+  }
+
+  tellRefusal(text: string): void {
+    this.run.recorder.add({ kind: 'notice', parent: this.parent, text, failed: true });
   }
 
   tellFaults(entries: Entry[]): void {
