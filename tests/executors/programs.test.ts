@@ -19,6 +19,12 @@ test('the embedded sandbox refuses a native executor before the study starts', a
   );
 });
 
+test('a context too small for the program is refused before the study starts', async () => {
+  await expect(studyOn('opencode', { provider: { context: 8192 } })).rejects.toThrow(
+    /OpenCode needs a context of at least 16,000 tokens/,
+  );
+});
+
 describeUnless(dockerMissing, 'in Docker', () => {
   describe.each(['opencode', 'codex'] as const)('%s', suite);
   describe('codex alone', codexSuite);

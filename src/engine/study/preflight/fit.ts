@@ -2,6 +2,7 @@ import { InputError } from '../../errors.ts';
 import { systemPrompt } from '../../executors/builtin/system-prompt.ts';
 import { WORKSPACE_TOOLS } from '../../executors/builtin/workspace-tools.ts';
 import { EXECUTORS } from '../../executors/executors.ts';
+import { requireContext } from '../../executors/programs/setup.ts';
 import { Prompts } from '../../executors/prompts.ts';
 import { SURFACES, visibleText } from '../../harness/surface.pure.ts';
 import { INSTRUCTION_TOKENS } from '../../method/one-shot/run.ts';
@@ -26,6 +27,7 @@ export async function checkFit(plan: Plan, profiles: Profiles): Promise<void> {
   const longest = Array.from(tasks, ({ id, prompt }) => ({ id, tokens: tokensIn(prompt) })).reduce((a, b) =>
     b.tokens > a.tokens ? b : a,
   );
+  requireContext(EXECUTORS[setup.spec.executor], profiles[setup.models.solver]?.context);
   const { surface } = EXECUTORS[setup.spec.executor];
   const task = { [`the task ${longest.id}`]: longest.tokens };
   const tools = { tools: tokensIn(JSON.stringify(WORKSPACE_TOOLS.map(({ declaration }) => declaration))) };
