@@ -3,10 +3,11 @@ import { textFiles } from '../../files.ts';
 import { pluginsOf } from '../../harness/install.ts';
 import { installedPlugin } from '../../harness/project.ts';
 import { resourcePath } from '../../paths.ts';
+import { VOLUME_PATH } from '../../sandbox/container.ts';
 import { PROGRAM_PATH } from '../../sandbox/program.ts';
 import { type Driver, type Launch, MODEL_NAME, RUN_FOLDER, type Setting } from './driver.ts';
 
-const RUNTIME_LIBRARIES = '/.tackroom/lib';
+const RUNTIME_LIBRARIES = `${VOLUME_PATH}/lib`;
 
 const VERSION = '1.19.5';
 /** OpenCode needs glibc. An image that has none borrows the one that came with guest's Node. */
