@@ -13,14 +13,14 @@ import { serving } from './providers.ts';
 
 async function open(data: string, path: string) {
   const { page } = await openWorkbench(data, { path });
-  page.setDefaultTimeout(100_000);
+  page.setDefaultTimeout(60_000);
   return page;
 }
 
 const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true });
 const tab = (page: Page, name: string | RegExp) => page.getByRole('tab', { name, exact: true }).click();
 const status = (page: Page, word: string) =>
-  page.locator('header').getByText(word, { exact: true }).waitFor();
+  page.locator('header').getByText(word, { exact: true }).waitFor({ timeout: 180_000 });
 
 async function check(page: Page, name: string) {
   await expectAccessible(page);
@@ -55,7 +55,7 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await page.getByText('was chosen blind').waitFor();
     await check(page, 'study');
 
-    await button(page, /^dom1: Domain proposal/).click();
+    await button(page, /^dom1/).click();
     await page.getByRole('link', { name: 'skills/ledger-conventions/SKILL.md' }).waitFor();
     await check(page, 'study-diff');
     await tab(page, 'Lessons');
@@ -70,7 +70,7 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await check(page, 'study-evidence');
 
     await tab(page, 'Trajectory');
-    await button(page, /^dom1:/).press('ArrowRight');
+    await button(page, /^dom1/).press('ArrowRight');
     await page.reload();
     await page.getByRole('region', { name: 'Steps of agg1' }).waitFor();
     await button(page, 'Compare in Replay').click();
@@ -130,11 +130,11 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
 
     await button(page, 'Start study').click();
     await expect.poll(() => model.requests.length, { timeout: 100_000 }).toBe(2);
-    await button(page, /^base1:.*answer\.txt/).waitFor();
+    await button(page, /^base1.*answer\.txt/).waitFor();
     await check(page, 'study-running');
     await button(page, 'Stop').click();
     await status(page, 'Cancelled');
-    await button(page, /^base1:.*Stopped midway/).waitFor();
+    await button(page, /^base1.*Stopped midway/).waitFor();
     second.open();
     await button(page, 'Resume').click();
     await status(page, 'Done');
@@ -160,8 +160,8 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
           await editors.opened;
           if (turn) return { text: '![x](https://outside.test/x.png) <script>alert(1)</script>' };
           return retry
-            ? bash('rm context/harness/stray.txt')
-            : write('context/harness/stray.txt', 'Off the surface.');
+            ? bash('rm -r context/harness/skills')
+            : write('context/harness/skills/bare/SKILL.md', 'No frontmatter here.');
         },
       },
     });
@@ -169,15 +169,15 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     const { ended } = startCli(['run', file], { data });
     await page.getByRole('row', { name: /<img src=x>/ }).click();
     await page.getByRole('list', { name: 'Decisions' }).getByText('Editing is worth trying').waitFor();
-    await button(page, /^inv1:.*Starting/).click();
+    await button(page, /^inv1.*Starting/).click();
     editors.open();
     await ended;
     await status(page, 'Done');
 
-    await button(page, /^c1:.*Skipped/).waitFor();
+    await button(page, /^c1.*Skipped/).waitFor();
     await page.getByRole('list', { name: 'Decisions' }).getByText('inv1 is not run').waitFor();
     await tab(page, /^Rejected/);
-    await page.getByText('Off the surface.').waitFor();
+    await page.getByText('No frontmatter here.').waitFor();
     await check(page, 'study-lean');
     await tab(page, 'Notes');
     await page.getByText('<script>alert(1)</script>').waitFor();

@@ -32,7 +32,7 @@ export function BoxContent({ node, adopted, result, caption }: Props): ReactNode
           )}
           {kind === 'reflect' ? 'lesson' : node.label}
         </span>
-        {adopted && <Star className={styles.adopted} />}
+        {adopted && <Star role="img" aria-label="Adopted" className={styles.adopted} />}
         <span className={styles.result}>{result}</span>
       </span>
       {caption && <span className={`${styles.caption} truncate`}>{caption}</span>}

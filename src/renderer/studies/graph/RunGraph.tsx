@@ -44,7 +44,7 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
         data-tone={toneOf(node)}
         data-compact={compact || undefined}
         data-idle={hasBegun(node) ? undefined : node.first.state}
-        aria-label={summary}
+        
         aria-pressed={isSelected}
         title={[summary, ...about.map(({ reason }) => reason)].join('\n')}
         tabIndex={(selected ?? columns[0]?.[0])?.label === node.label ? 0 : -1}
@@ -56,7 +56,7 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
           caption={compact ? undefined : caption}
           result={
             <>
-              {kept && compact && <Equal className="faint" />}
+              {kept && compact && <Equal role="img" aria-label="Kept the harness" className="faint" />}
               {(score === null || !allWell) && <StatusIcon status={allWell ? 'done' : status} />}
               {score !== null && percent(score)}
             </>
