@@ -15,7 +15,7 @@ import { openStore } from '../src/engine/store/store.ts';
 import { chromiumMissing, chromiumPath } from '../tests/support/browser.ts';
 import { largeStudy } from './support/large-study.ts';
 
-const TASKS = 500;
+const TASKS = Number(process.argv[2] ?? 500);
 const STREAMS = 16;
 const TURN_MS = 500;
 const WATCHED_STEPS = 16;

@@ -130,7 +130,7 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
 
     await button(page, 'Start study').click();
     await expect.poll(() => model.requests.length, { timeout: 100_000 }).toBe(2);
-    await button(page, /^base1.*answer\.txt/).waitFor();
+    await button(page, /^base1 Running.*answer\.txt/).waitFor();
     await check(page, 'study-running');
     await button(page, 'Stop').click();
     await status(page, 'Cancelled');

@@ -44,7 +44,7 @@ export function RunGraph({ run, columns, selected, onSelect }: Props): ReactNode
         data-tone={toneOf(node)}
         data-compact={compact || undefined}
         data-idle={hasBegun(node) ? undefined : node.first.state}
-        
+
         aria-pressed={isSelected}
         title={[summary, ...about.map(({ reason }) => reason)].join('\n')}
         tabIndex={(selected ?? columns[0]?.[0])?.label === node.label ? 0 : -1}
