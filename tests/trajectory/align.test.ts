@@ -68,6 +68,12 @@ describe('relations', () => {
     expect(column(alignment, 0)).toEqual([0, 1, 0]);
   });
 
+  test('takes one executor’s shell for another’s', () => {
+    expect(
+      relations(aligned(['bash: ls -la'], ['exec_command: pwd', 'exec_command: ls -la', 'read: a']), 1)[1],
+    ).toBe('similar');
+  });
+
   test('finds like calls in text without spaces', () => {
     expect(column(aligned(['検索する 売上の合計'], ['ls', '検索する 売上の平均', 'pwd']), 0)).toEqual([
       0, 1, 0,

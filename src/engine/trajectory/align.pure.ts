@@ -14,6 +14,9 @@ export { firstWhere } from './align/anchors.pure.ts';
 
 export const MOST_LANES = 6;
 
+/** Each executor has its own name for it. */
+export const SHELL_TOOL = /bash|shell|exec|command/i;
+
 /** Enough of a line to tell what it is like. */
 const SKETCHED = 200;
 
@@ -46,5 +49,12 @@ function actionOf(step: OutlineStep): Item {
   if (isPrompt(step)) return { family, kind, key: '', outcome: textHash ?? '', words: '' };
   if (kind !== 'call') return { family, kind, key: textHash ?? '', outcome: null, words: title };
   const outcome = unfinished ? null : `${outputHash ?? ''}${failed ? ' failed' : ''}`;
-  return { family, kind: tool ?? '', key: argsHash ?? '', outcome, words: title };
+  const name = tool ?? '';
+  return {
+    family,
+    kind: SHELL_TOOL.test(name) ? 'shell' : name,
+    key: `${name} ${argsHash ?? ''}`,
+    outcome,
+    words: title,
+  };
 }

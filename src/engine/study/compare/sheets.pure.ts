@@ -39,8 +39,20 @@ function linesOf(document: Document | null): string[][] | null {
   return lines.map((line) => [line]);
 }
 
-export function alignSheet({ sides }: Sheet): Alignment {
-  return alignLines(sides.map((rows) => rows?.map((cells) => cells.join('\0')) ?? []));
+/** Each row as one text. Tables that have the same headings are read in the first one's order of columns. */
+export function rowTexts({ sides }: Sheet): string[][] {
+  const order = sides.find((rows) => rows?.length)?.[0] ?? [];
+  return sides.map((rows) => {
+    const columns = order.map((heading) => rows?.[0]?.indexOf(heading) ?? -1);
+    const isReordering = !columns.includes(-1) && new Set(columns).size === order.length;
+    const inOrder = (cells: string[]): string[] =>
+      cells.length === order.length && isReordering ? columns.map((column) => cells[column] ?? '') : cells;
+    return rows?.map((cells) => inOrder(cells).join('\0')) ?? [];
+  });
+}
+
+export function alignSheet(sheet: Sheet): Alignment {
+  return alignLines(rowTexts(sheet));
 }
 
 /**

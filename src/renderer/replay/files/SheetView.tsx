@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { clsx } from 'clsx';
-import { type CSSProperties, type ReactNode, useMemo, useRef, useState } from 'react';
-import { columnPartners, type Sheet } from '../../../engine/study/compare/sheets.pure.ts';
+import { type CSSProperties, type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
+import { columnPartners, rowTexts, type Sheet } from '../../../engine/study/compare/sheets.pure.ts';
 import { type Alignment, leaderOf, placeAt, relationAt } from '../../../engine/trajectory/align.pure.ts';
 import { formatCount, type Tone } from '../../ui/index.ts';
 import { Fold } from '../Fold.tsx';
@@ -42,6 +42,16 @@ function widthsOf(rows: string[][]): number[] {
   return widths;
 }
 
+/** For each row, whether all the versions that exist agree on it. */
+function quietRows(sheet: Sheet, alignment: Alignment): boolean[] {
+  const present = rowTexts(sheet).flatMap((texts, side) => (sheet.sides[side] ? { texts, side } : []));
+  return Array.from(
+    { length: alignment.rows },
+    (_, row) =>
+      new Set(present.map(({ texts, side }) => texts[placeAt(alignment, row, side) - 1])).size === 1,
+  );
+}
+
 function shortened(text: string): string {
   if (text.length <= LONGEST_LINE) return text;
   return `${text.slice(0, LONGEST_LINE)} [… ${formatCount(text.length - LONGEST_LINE)} more characters]`;
@@ -55,24 +65,23 @@ export function SheetView({ label, sheet, alignment, sides }: Props): ReactNode 
     () => sheet.sides.map((rows) => (sheet.tabular ? widthsOf(rows ?? []) : [])),
     [sheet],
   );
-  const stretches = useMemo(() => {
-    const present = sheet.sides.flatMap((rows, side) => (rows ? side : []));
-    const cellsAt = (row: number, side: number): string | undefined =>
-      sheet.sides[side]?.[placeAt(alignment, row, side) - 1]?.join('\0');
-    const isQuiet = (row: number): boolean => new Set(present.map((side) => cellsAt(row, side))).size === 1;
-    const quiet = Array.from({ length: alignment.rows }, (_, row) => isQuiet(row));
+  const quiet = useMemo(() => quietRows(sheet, alignment), [sheet, alignment]);
+  const [pinned, body] = useMemo(() => {
     // With no difference to bring out, folding would only hide the file.
     const differs = quiet.includes(false);
-    return foldRows(alignment.rows, (row) => differs && quiet[row] === true, opened);
-  }, [sheet, alignment, opened]);
-
-  // A table's first row stays in view, as its headings.
-  const [pinned, body] =
-    sheet.tabular && stretches.length > 1 ? [stretches[0], stretches.slice(1)] : [undefined, stretches];
+    const stretches = foldRows(quiet.length, (row) => differs && quiet[row] === true, opened);
+    // A table's first row stays in view, as its headings.
+    return sheet.tabular && stretches.length > 1
+      ? [stretches[0], stretches.slice(1)]
+      : [undefined, stretches];
+  }, [sheet, quiet, opened]);
   const virtual = useVirtualizer({
     count: body.length,
     getScrollElement: () => scroller.current,
-    getItemKey: (index) => (body[index]?.folded ? -1 : 1) * (body[index]?.from ?? 0),
+    getItemKey: useCallback(
+      (index: number) => (body[index]?.folded ? -1 : 1) * (body[index]?.from ?? 0),
+      [body],
+    ),
     estimateSize: () => (sheet.tabular ? 25 : 20),
     overscan: 12,
   });

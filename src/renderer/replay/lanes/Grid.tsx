@@ -51,16 +51,22 @@ export function Grid({ lanes, board, playback }: Props): ReactNode {
   const seq = selected[lane]?.seq ?? 1;
   const current = indexOfRow(board, board.rowOf(lane, seq));
 
+  // Kept apart from the element's own, which the browser has clamped by the time that fewer rows are drawn.
+  const offset = useRef(0);
+  const scrollTo = useEffectEvent((top: number) => {
+    scroller.current?.scrollTo({ top });
+    offset.current = scroller.current?.scrollTop ?? 0;
+  });
+
   // A running lane adds rows and folds others, above the view too. The step at the top stays there.
   const shown = useRef(board);
   useLayoutEffect(() => {
-    const [before, element] = [shown.current, scroller.current];
+    const top = Math.floor(offset.current / ROW_HEIGHT);
+    const anchor = firstStepIn(shown.current, top);
     shown.current = board;
-    if (!element || element.scrollTop === 0 || before === board) return;
-    const top = Math.floor(element.scrollTop / ROW_HEIGHT);
-    const anchor = firstStepIn(before, top);
-    if (anchor)
-      element.scrollTop += (indexOfRow(board, board.rowOf(anchor.lane, anchor.seq)) - top) * ROW_HEIGHT;
+    const shift =
+      anchor && offset.current > 0 ? indexOfRow(board, board.rowOf(anchor.lane, anchor.seq)) - top : 0;
+    if (shift !== 0) scrollTo(offset.current + shift * ROW_HEIGHT);
   }, [board]);
 
   const reveal = useEffectEvent((element: HTMLElement) => {
@@ -68,7 +74,7 @@ export function Grid({ lanes, board, playback }: Props): ReactNode {
     const [top, margin] = [current * ROW_HEIGHT, Math.min(ROW_HEIGHT, clientHeight / 4)];
     const nearest = Math.min(top - margin, Math.max(scrollTop, top + ROW_HEIGHT + margin - clientHeight));
     const isFar = Math.abs(nearest - scrollTop) > 3 * ROW_HEIGHT;
-    element.scrollTop = isFar ? top - Math.floor(clientHeight / 3 / ROW_HEIGHT) * ROW_HEIGHT : nearest;
+    scrollTo(isFar ? top - Math.floor(clientHeight / 3 / ROW_HEIGHT) * ROW_HEIGHT : nearest);
   });
   const { folded } = lanes.options;
   useLayoutEffect(() => {
@@ -85,6 +91,11 @@ export function Grid({ lanes, board, playback }: Props): ReactNode {
     if (holdsCursor && (activeElement === body || activeElement?.matches('[role=grid]')))
       scroller.current?.focus({ preventScroll: true });
   }, [holdsCursor]);
+
+  // Six lanes may be wider than the window.
+  useEffect(() => {
+    document.getElementById(cursorId)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [cursorId, cursor.lane]);
 
   const latest = useRef(lanes);
   useLayoutEffect(() => {
@@ -123,6 +134,7 @@ export function Grid({ lanes, board, playback }: Props): ReactNode {
       tabIndex={0}
       className={styles.scroller}
       onKeyDown={onKeyDown}
+      onScroll={({ currentTarget }) => (offset.current = currentTarget.scrollTop)}
       onWheel={playback.pause}
       onPointerDown={playback.pause}
     >

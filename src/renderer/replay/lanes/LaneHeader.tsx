@@ -1,4 +1,4 @@
-import { ArrowLeftToLine, FileDown, FlaskConical, TriangleAlert, X, ZapOff } from 'lucide-react';
+import { ArrowLeftToLine, FileDown, FlaskConical, History, TriangleAlert, X, ZapOff } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import {
@@ -97,6 +97,15 @@ export function LaneHeader({ lanes, lane, arrange, openHarness }: Props): ReactN
           await client.replay.atif({ id: lane.trajectory }),
         ),
     },
+    ...lane.attempts.flatMap((attempt, at) =>
+      attempt === lane.trajectory
+        ? []
+        : {
+            title: `Show attempt ${at + 1} instead`,
+            icon: History,
+            run: () => arrange(all.map((each) => (each === lane ? attempt : each.id))),
+          },
+    ),
     'separator',
     { title: 'Remove the lane', icon: X, run: () => arrange(others) },
   ];

@@ -13,7 +13,6 @@ import {
   Segmented,
   Spacer,
   Toolbar,
-  useDebounced,
   useSearchParam,
 } from '../../ui/index.ts';
 import { go, stepParam } from '../address.ts';
@@ -41,7 +40,7 @@ interface Props {
 export function Search({ lanes, inputRef, onClose }: Props): ReactNode {
   const [addressed = ''] = useSearchParam('q');
   const [typed, setTyped] = useState(addressed);
-  const text = useDebounced(typed.trim(), 60);
+  const text = typed.trim();
   const [everywhere, setEverywhere] = useState(lanes.length === 0);
   const [selected, setSelected] = useState<string>();
   const trajectories =
@@ -91,7 +90,7 @@ export function Search({ lanes, inputRef, onClose }: Props): ReactNode {
           <SearchInput
             ref={inputRef}
             label="Search steps"
-            autoFocus
+            autoFocus={addressed === ''}
             value={typed}
             onChange={setTyped}
             onKeyDown={({ key, shiftKey, nativeEvent }) => {

@@ -100,6 +100,7 @@ function Body({
   return (
     <div className={styles.detail}>
       <Figures lane={lane} detail={detail} />
+      {detail.copied && <p className="faint small">Handed over as context. It did not happen again.</p>}
       {lane.notes.map((note) => note.seq === seq && <NoteCard key={note.id} note={note} />)}
       {flagsOf(lane)
         .get(seq)

@@ -19,6 +19,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { SHELL_TOOL } from '../../../engine/trajectory/align.pure.ts';
 import type { StepKind } from '../../../engine/trajectory/step.pure.ts';
 import { counted, formatCount, formatDuration, Spinner } from '../../ui/index.ts';
 import { harnessAddress } from '../address.ts';
@@ -37,10 +38,10 @@ const KINDS: Record<StepKind, [LucideIcon, string]> = {
 };
 
 const TOOLS: [RegExp, LucideIcon][] = [
-  [/bash|shell|exec|command/i, Terminal],
+  [SHELL_TOOL, Terminal],
   [/^(read|view)/i, FileText],
   [/^write/i, FilePlus],
-  [/edit|patch/i, Pencil],
+  [/edit|patch|change/i, Pencil],
   [/search|grep|glob/i, Search],
   [/^skill$/, BookOpen],
   [/^task$|agent/i, Bot],
