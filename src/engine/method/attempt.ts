@@ -55,7 +55,7 @@ export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan:
 
   const info = { job, round, model, scripted, executor: solving ? executor.name : 'builtin' };
   return recordAttempt(store, info, async (recorder) => {
-    const staged = stagedTree(store, run.task.inputs, solving ? 'inputs' : 'context/source');
+    const staged = stagedTree(store, run.task.inputs, solving ? run.task.workspace.inputs : 'context/source');
     const sandbox = await sandboxes.open({ staged });
     const proxy = solving ? proxyFor(recorder.trajectory) : undefined;
     try {

@@ -4,10 +4,11 @@ import { readText } from '../store/blobs.ts';
 import { readTextTree } from '../store/trees.ts';
 import { listed } from '../text.pure.ts';
 import { attempt, jobOf } from './attempt.ts';
+import { RESULTS } from './results/results.ts';
 import type { TaskRun } from './task-run.ts';
 
 export interface RolloutResult {
-  /** Whatever lies in `output/` is delivered, however the run ended. Only an import can be `unknown`. */
+  /** What it left is delivered, however the run ended. Only an import can be `unknown`. */
   status: 'delivered' | 'empty' | 'failed' | 'unknown';
   ending: Ending['how'] | 'unknown';
   /** What went wrong, unless it finished. */
@@ -36,18 +37,20 @@ export async function rollOut(run: TaskRun, label: string, harness: string): Pro
 }
 
 function solve(run: TaskRun, job: string, harness: string): Promise<Done<RolloutResult>> {
+  const { task } = run;
   const { store, executor } = run.study;
+  const kind = RESULTS[task.workspace.result];
   return attempt<Done<RolloutResult> & { rejection?: never }>(run, {
     job,
     kind: 'rollout',
     round: 1,
     async work(workplace) {
       const { sandbox, recorder } = workplace;
-      await sandbox.exec('mkdir -p inputs output', { timeoutMs: 30_000 });
-      const task = readText(store, run.task.prompt);
-      const { how, text } = await executor.run(task, readTextTree(store, harness), workplace);
+      const site = { store, sandbox, task, harness: readTextTree(store, harness) };
+      await kind.prepare(site);
+      const { how, text } = await executor.run(readText(store, task.prompt), site.harness, workplace);
 
-      const { files, skipped } = await sandbox.collect('output');
+      const { files, skipped } = await kind.collect(site);
       if (skipped.length) {
         const left = listed(skipped.map(({ path, reason }) => `${path} (${reason})`));
         recorder.add({ kind: 'notice', text: `Left out of the deliverables: ${left}.`, failed: true });

@@ -9,6 +9,7 @@ import type { Role } from '../models/recording.ts';
 import type { EgressProxy } from '../sandbox/egress/proxy.ts';
 import type { SandboxProvider } from '../sandbox/sandbox.ts';
 import type { Store } from '../store/store.ts';
+import type { Workspace } from '../tasks/workspace.ts';
 import type { Arm } from './arm.ts';
 
 /** The public part of a task, as a study pinned it. Its prompt and inputs are in the store. */
@@ -17,6 +18,7 @@ export interface PinnedTask {
   domain: string;
   prompt: string;
   inputs: string;
+  workspace: Workspace;
 }
 
 /** What all the tasks of a running study share. */

@@ -75,8 +75,9 @@ async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<vo
     const inputs = await task.inputs();
     store.write(() =>
       store.run(
-        'INSERT INTO study_tasks (study, task, domain, prompt, inputs) VALUES (?, ?, ?, ?, ?)',
+        'INSERT INTO study_tasks (study, task, domain, prompt, inputs, workspace) VALUES (?, ?, ?, ?, ?, ?)',
         ...[study, task.id, task.domain, putBlob(store, task.prompt), putTree(store, inputs)],
+        task.workspace && JSON.stringify(task.workspace),
       ),
     );
   }

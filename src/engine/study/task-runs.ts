@@ -3,6 +3,7 @@ import type { JobName } from '../jobs/graph.pure.ts';
 import type { Adoption } from '../method/arm.ts';
 import type { PinnedTask } from '../method/task-run.ts';
 import type { Store } from '../store/store.ts';
+import { USUAL_WORKSPACE, type Workspace } from '../tasks/workspace.ts';
 import type { Review } from './reviews.ts';
 
 /** One task under one arm and seed, as stored. */
@@ -38,11 +39,12 @@ export function taskRunsOf(store: Store, study: string, run?: number): TaskRunRo
 }
 
 export function pinnedTask(store: Store, study: string, task: string): PinnedTask {
-  return store.one(
-    'SELECT task AS id, domain, prompt, inputs FROM study_tasks WHERE study = ? AND task = ?',
+  const { workspace, ...row } = store.one<Omit<PinnedTask, 'workspace'> & { workspace: string | null }>(
+    'SELECT task AS id, domain, prompt, inputs, workspace FROM study_tasks WHERE study = ? AND task = ?',
     study,
     task,
   );
+  return { ...row, workspace: workspace ? (JSON.parse(workspace) as Workspace) : USUAL_WORKSPACE };
 }
 
 /** A task that was only trained on adopts nothing. */

@@ -1,4 +1,5 @@
 import type { Files } from '../files.ts';
+import type { Workspace } from './workspace.ts';
 
 /** The public part of a task: all that an agent or a stage may see. */
 export interface Task {
@@ -8,4 +9,6 @@ export interface Task {
   prompt: string;
   /** Read on demand, so that listing a suite does not load its documents. */
   inputs(): Promise<Files>;
+  /** Only where it is not the usual one. */
+  workspace?: Workspace;
 }

@@ -18,6 +18,7 @@ CREATE TABLE study_tasks (
   domain TEXT NOT NULL,
   prompt TEXT NOT NULL REFERENCES blobs,
   inputs TEXT NOT NULL REFERENCES trees,
+  workspace TEXT, -- JSON; null for the usual one
   PRIMARY KEY (study, task)
 ) STRICT, WITHOUT ROWID;
 

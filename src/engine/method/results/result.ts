@@ -1,0 +1,20 @@
+import type { Harness } from '../../harness/harness.pure.ts';
+import type { Collected, Sandbox } from '../../sandbox/sandbox.ts';
+import type { Store } from '../../store/store.ts';
+import type { PinnedTask } from '../task-run.ts';
+
+/** One rollout's sandbox, and what it started from. */
+export interface Site {
+  store: Store;
+  sandbox: Sandbox;
+  task: PinnedTask;
+  harness: Harness;
+}
+
+/** One answer to what a rollout delivers. */
+export interface ResultKind {
+  /** Called once the inputs are in place, before the harness is installed. */
+  prepare(site: Site): Promise<void>;
+  /** Called however the agent's run ended. No files means that nothing was delivered. */
+  collect(site: Site): Promise<Collected>;
+}

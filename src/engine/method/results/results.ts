@@ -1,0 +1,5 @@
+import type { ResultName } from '../../tasks/workspace.ts';
+import { output } from './output.ts';
+import type { ResultKind } from './result.ts';
+
+export const RESULTS: Record<ResultName, ResultKind> = { output };
