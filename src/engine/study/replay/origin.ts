@@ -38,10 +38,11 @@ export function inheritReplies(
 
 /** A task as a study pinned it, whatever has become of its folder since. */
 export function storedTask(store: Store, study: string, id: string): Task {
-  const { domain, prompt, inputs } = pinnedTask(store, study, id);
+  const { domain, prompt, inputs, workspace } = pinnedTask(store, study, id);
   return {
     id,
     domain,
+    workspace,
     prompt: readText(store, prompt),
     inputs: () => Promise.resolve(readTree(store, inputs)),
   };
