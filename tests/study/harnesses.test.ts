@@ -213,5 +213,9 @@ test('a probe runs an unsaved edit beside its parent, under the very prompt that
   expect(listProbes(store, id)).toMatchObject([
     { status: 'done', task: 'd/t2', scripted: true, parent: graded(0), edit: graded(1) },
   ]);
+  const { tree } = listProbes(store, id)[0].edit;
+  expect(lineageOf(store, tree)).toMatchObject([{ by: 'probe' }, { version: 1 }]);
+  saveEdits(store, id, [{ path: 'plugin/say.ts', text: plugin }]);
+  expect(lineageOf(store, tree)).toMatchObject([{ version: 2 }, { version: 1 }]);
   expect(model.requests.map(({ system }) => system)).toContain(await solverPrompt(SURFACES.opencode, edit));
 });

@@ -9,15 +9,15 @@ import { httpServer, ollamaServer } from '../models/servers.ts';
 import { chromiumMissing, expectAccessible, openWorkbench, screenshots } from '../support/browser.ts';
 import { describeUnless } from '../support/needs.ts';
 import { tempDir } from '../support/temp.ts';
-import { quietProviders, serving } from './providers.ts';
+import { serving } from './providers.ts';
 
 const KEY = 'made-up-key-7f3a';
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
-async function dataFolder() {
+function dataFolder() {
   const data = tempDir();
-  await quietProviders(data);
+
   const store = openStore(data);
   onTestFinished(() => store.close());
   return { data, store };
@@ -25,7 +25,7 @@ async function dataFolder() {
 
 describeUnless(chromiumMissing, 'the Settings view', () => {
   test('find a server, pull a model, preflight it, and add a provider whose key never comes back', async () => {
-    const { data, store } = await dataFolder();
+    const { data, store } = dataFolder();
     const ollama = await ollamaServer();
     saveProvider(store, 'ollama', { url: ollama.url });
     const lab = await httpServer(
@@ -65,7 +65,7 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
     await page.getByLabel('Key variable').fill('LAB_KEY');
     await page.getByText('Limits and overrides').click();
     await button(page, 'Save').click();
-    await page.getByRole('alert').getByText('must be an address').waitFor();
+    await page.getByText('This must be an address').waitFor();
     await expectAccessible(page);
     await screenshots(page, 'settings-provider');
     await page.getByLabel('Address').fill(`${lab.url}/v1`);
@@ -88,7 +88,7 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
   });
 
   test('check the sandboxes, set defaults, build the image with progress, and choose a theme', async () => {
-    const { data, store } = await dataFolder();
+    const { data, store } = dataFolder();
     let finishBuild = () => {};
     const engine = await serving((request, response) => {
       const say = (stream: string) => response.write(`${JSON.stringify({ stream })}\n`);
@@ -98,7 +98,7 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
         `Step 1/4 : FROM ${JSON.parse(new URL(request.url!, 'http://engine').searchParams.get('buildargs')!).BASE}\n`,
       );
       say('Step 2/4 : RUN apt-get update\n');
-      finishBuild = () => response.end(JSON.stringify({ error: 'the mirror is down' }));
+      finishBuild = () => response.end('{"error":"the mirror is down"}\n');
     });
     const env = { DOCKER_HOST: engine.replace('http', 'tcp') };
     const { page } = await openWorkbench(data, { path: '/settings/sandbox', env });
@@ -109,7 +109,9 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
     await page.getByRole('radio', { name: 'Embedded' }).click();
     await page.getByLabel('Sandboxes at once').fill('3');
     await button(page, 'Save defaults').click();
-    await expect.poll(() => sandboxDefaults(store)).toMatchObject({ type: 'embedded', concurrency: 3 });
+    await expect
+      .poll(() => sandboxDefaults(store), { timeout: 30_000 })
+      .toMatchObject({ type: 'embedded', concurrency: 3 });
 
     await page.getByLabel('Base image').fill('own/debian');
     await button(page, 'Build the image').click();

@@ -8,13 +8,21 @@ import {
   saveProvider,
   setPrice,
 } from '../../engine/models/saved.ts';
-import { isLocal, priceOf, priceSchema, providerSchema } from '../../engine/models/settings.ts';
+import {
+  isLocal,
+  priceOf,
+  priceSchema,
+  type ProviderBlock,
+  providerNameSchema,
+  providerSchema,
+} from '../../engine/models/settings.ts';
 import { buildImage, DEFAULT_IMAGE } from '../../engine/sandbox/index.ts';
 import {
   sandboxDefaults,
   sandboxDefaultsSchema,
   setSandboxDefaults,
 } from '../../engine/study/sandbox-defaults.ts';
+import { phraseIssue } from '../../engine/yaml/issues.ts';
 import { announceChange } from '../changes.ts';
 import { offThread } from '../off-thread.ts';
 import { dismissOperation, listOperations, startOperation } from '../operations.ts';
@@ -24,6 +32,7 @@ import type * as SettingsWork from '../work/settings.ts';
 const work = offThread<typeof SettingsWork>('settings');
 
 const provider = z.string();
+const providerForm = providerSchema.extend({ name: providerNameSchema });
 const model = z
   .string()
   .trim()
@@ -45,9 +54,17 @@ export const settings = {
     })),
   ),
 
+  /** Returns what is wrong, by field. It saves only if nothing is. */
   saveProvider: procedure
-    .input(z.object({ name: provider, block: providerSchema }))
-    .handler(({ context, input }) => saveProvider(context.store, input.name, input.block)),
+    .input(z.object({ name: z.string(), block: z.custom<ProviderBlock>() }))
+    .handler(({ context, input: { name, block } }) => {
+      const { error } = providerForm.safeParse({ ...block, name }, { error: phraseIssue });
+      if (!error) saveProvider(context.store, name, block);
+      const faults = error?.issues.map(
+        ({ path, message }) => [String(path[0]), `This ${message.replace(/\.$/, '')}.`] as const,
+      );
+      return new Map(faults);
+    }),
 
   removeProvider: procedure
     .input(z.object({ name: provider }))

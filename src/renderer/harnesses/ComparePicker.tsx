@@ -26,9 +26,10 @@ export function ComparePicker({ value, onChange, relatives }: Props): ReactNode 
   const saved = useQuery(api.harnesses.list.queryOptions({ enabled: open })).data ?? [];
   const adopted = useQuery(api.harnesses.adopted.queryOptions({ enabled: open })).data ?? [];
 
+  const others = saved.filter(({ tree }) => !relatives.some((relative) => relative.tree === tree));
   const all = [
     ...relatives,
-    ...saved.map(({ tree, name, version }) => ({ tree, name, detail: `version ${version}` })),
+    ...others.map(({ tree, name, version }) => ({ tree, name, detail: `version ${version}` })),
     ...adopted.map(({ tree, label, task, studyName }) => ({
       tree,
       name: `${label} of ${task}`,

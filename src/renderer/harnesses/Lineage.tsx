@@ -86,10 +86,18 @@ function Making({ ancestor }: { ancestor: Ancestor }): ReactNode {
           Saved in <Link href={`/harnesses/${ancestor.harness}`}>the editor</Link>. {ancestor.note}
         </p>
       );
+    case 'lesson':
+      return (
+        <p className="muted">
+          Kept with <Link href={`/library/lessons/${ancestor.lesson}`}>that lesson</Link>.
+        </p>
+      );
+    case 'probe':
     case 'study':
       return (
         <p className="muted">
-          <Link href={`/studies/${ancestor.study}`}>{ancestor.studyName}</Link> started from it.
+          <Link href={`/studies/${ancestor.study}`}>{ancestor.studyName}</Link>{' '}
+          {ancestor.by === 'probe' ? 'ran it.' : 'started from it.'}
         </p>
       );
     case 'unknown':

@@ -38,7 +38,7 @@ function StoredHarness({ id, surface, files }: Stored): ReactNode {
   const [self, ...ancestors] = lineage;
   const parent = useTree(ancestors[0]?.tree).data;
   const title = self ? nameOf(self) : `Harness ${shortId(id)}`;
-  const pins = self?.by === 'hand' ? self.pins : [];
+  const pins = self && 'pins' in self ? self.pins : [];
   const newStudy = studyAddress(id, surface, pins);
   const close = (): void => setDialog(undefined);
 

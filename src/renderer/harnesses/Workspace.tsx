@@ -1,5 +1,6 @@
 import { GitCompareArrows } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
+import { applyEdits } from '../../engine/harness/problem.pure.ts';
 import { EmptyState, Loaded, Tabs, useCommands, useSearchParam } from '../ui/index.ts';
 import { editsBetween } from './changes.ts';
 import { ComparePicker, type Relative } from './ComparePicker.tsx';
@@ -33,8 +34,9 @@ export function Workspace({ editor, parent, relatives, past }: Props): ReactNode
   const [file, setFile] = useSearchParam('file');
   const [line, setLine] = useSearchParam('line');
   const [against, setAgainst] = useSearchParam('against');
+  const { value, onChange } = editor;
   const other = useTree(against ?? parent);
-  const changed = other.data && editsBetween(other.data.files, editor.value).map(({ path }) => path);
+  const changed = other.data && editsBetween(other.data.files, value).map(({ path }) => path);
 
   const tabs = [
     { value: 'files', label: 'Files' },
@@ -43,10 +45,11 @@ export function Workspace({ editor, parent, relatives, past }: Props): ReactNode
     { value: 'past', label: past.title },
   ];
   const linkedToChange = against && !line && (!file || changed?.includes(file) !== false);
-  const tab = tabs.find(({ value }) => value === chosenTab)?.value ?? (linkedToChange ? 'changes' : 'files');
+  const tab =
+    tabs.find((known) => known.value === chosenTab)?.value ?? (linkedToChange ? 'changes' : 'files');
   useCommands(
     'Harness',
-    tabs.map(({ value, label }) => ({ title: `Show ${label.toLowerCase()}`, run: () => setTab(value) })),
+    tabs.map((known) => ({ title: `Show ${known.label.toLowerCase()}`, run: () => setTab(known.value) })),
   );
 
   function openFile(path: string): void {
@@ -78,14 +81,22 @@ export function Workspace({ editor, parent, relatives, past }: Props): ReactNode
       {tab === 'changes' &&
         ((against ?? parent) ? (
           <Loaded query={other}>
-            {({ files }) => <HarnessDiff before={files} after={editor.value} file={file} onFile={openFile} />}
+            {({ files }) => (
+              <HarnessDiff
+                before={files}
+                after={value}
+                file={file}
+                onFile={openFile}
+                onRevert={onChange && ((edit) => onChange(applyEdits(value, [edit])))}
+              />
+            )}
           </Loaded>
         ) : (
           <EmptyState icon={GitCompareArrows} title="Nothing came before this harness">
             Choose another above to compare it with.
           </EmptyState>
         ))}
-      {tab === 'prompt' && <PromptPreview surface={editor.surface} files={editor.value} />}
+      {tab === 'prompt' && <PromptPreview surface={editor.surface} files={value} />}
       {tab === 'past' && past.content}
     </Tabs>
   );

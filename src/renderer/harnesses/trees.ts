@@ -40,6 +40,10 @@ export function nameOf(ancestor: Ancestor): string {
       return `${ancestor.label} of ${ancestor.task}`;
     case 'study':
       return `Base of ${ancestor.studyName}`;
+    case 'probe':
+      return 'An unsaved edit';
+    case 'lesson':
+      return `Lesson ${ancestor.lesson}, version ${ancestor.version}`;
     case 'unknown':
       return `Harness ${shortId(ancestor.tree)}`;
   }

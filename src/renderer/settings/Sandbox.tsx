@@ -42,7 +42,7 @@ export function Sandbox(): ReactNode {
     <Scroll narrow>
       <Section
         title="What was found"
-        description="Agents and their code run only in a sandbox, never on this computer itself."
+        description="Agents and their code run only in a sandbox."
         actions={
           <Button icon={RefreshCw} busy={checks.isFetching} onClick={recheck}>
             Check again

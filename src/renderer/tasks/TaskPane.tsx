@@ -1,12 +1,14 @@
 import { useQuery } from '@tanstack/react-query';
-import { FlaskConical, FolderOpen, Lock } from 'lucide-react';
+import { FileText, FlaskConical, FolderOpen, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   api,
   EmptyState,
+  formatCount,
   LinkButton,
   Loaded,
   Markdown,
+  Row,
   Scroll,
   Section,
   Tabs,
@@ -16,6 +18,8 @@ import { Grading } from './Grading.tsx';
 import { Results } from './Results.tsx';
 import { ON_DISK, type TaskAddress, withQuery } from './suites.ts';
 import { TaskFiles } from './TaskFiles.tsx';
+
+const INPUTS_NAMED = 8;
 
 export function TaskPane(address: TaskAddress): ReactNode {
   const [chosenTab, setTab] = useSearchParam('tab');
@@ -49,6 +53,25 @@ export function TaskPane(address: TaskAddress): ReactNode {
                 <Section title={address.task}>
                   <Markdown text={prompt} />
                 </Section>
+                {inputs.length > 0 && (
+                  <Row wrap>
+                    {inputs.slice(0, INPUTS_NAMED).map(({ path }) => (
+                      <LinkButton
+                        key={path}
+                        size="small"
+                        icon={FileText}
+                        href={withQuery('/tasks', { ...address, tab: 'inputs', file: path })}
+                      >
+                        {path.split('/').at(-1)}
+                      </LinkButton>
+                    ))}
+                    {inputs.length > INPUTS_NAMED && (
+                      <span className="faint small">
+                        and {formatCount(inputs.length - INPUTS_NAMED)} more
+                      </span>
+                    )}
+                  </Row>
+                )}
               </Scroll>
             )}
             {tab === 'inputs' &&

@@ -1,4 +1,4 @@
-import type { LucideIcon } from 'lucide-react';
+import { type LucideIcon, ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { roleOf, type Tone } from '../lib/roles.ts';
 import styles from './Marks.module.css';
@@ -30,5 +30,9 @@ export function RoleTag({ label }: { label: string }): ReactNode {
 }
 
 export function ScriptedBadge(): ReactNode {
-  return <Badge title="A scripted model gave these replies, so they measure nothing.">Scripted</Badge>;
+  return (
+    <Badge icon={ScrollText} title="A scripted model gave these replies, so they measure nothing.">
+      Scripted
+    </Badge>
+  );
 }

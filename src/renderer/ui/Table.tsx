@@ -49,8 +49,11 @@ export function Table<Item>({ label, items, keyOf, columns, onOpen, selected }: 
               )
                 onOpen?.(item);
             }}
-            onKeyDown={({ key, target, currentTarget }) => {
-              if (key === 'Enter' && target === currentTarget) onOpen?.(item);
+            onKeyDown={(event) => {
+              if (event.key !== 'Enter' || event.target !== event.currentTarget) return;
+              // Otherwise the same key press would go on to press a button of whatever opens.
+              event.preventDefault();
+              onOpen?.(item);
             }}
           >
             {columns.map((column, index) => (

@@ -28,17 +28,26 @@ interface ByStage {
   task: string;
   scripted: boolean;
   notes: string;
+  /** Its study's. */
+  pins: string[];
   /** The other stages whose harnesses it was shown. */
   sources: { label: string; tree: string }[];
 }
 
-interface AsBase {
-  by: 'study';
+interface ByLesson {
+  by: 'lesson';
+  lesson: string;
+  version: number;
+}
+
+/** It came from outside as a study's base, or is an edit that was probed and never saved. */
+interface ByStudy {
+  by: 'study' | 'probe';
   study: string;
   studyName: string;
 }
 
-type Making = (ByHand | ByStage | AsBase) & { at: number; parent: string | null };
+type Making = (ByHand | ByStage | ByLesson | ByStudy) & { at: number; parent: string | null };
 
 /** One harness of a lineage, and how it first came to be. */
 export type Ancestor = { tree: string } & (Making | { by: 'unknown'; parent: null });
@@ -47,16 +56,38 @@ export type Ancestor = { tree: string } & (Making | { by: 'unknown'; parent: nul
 export function lineageOf(store: Store, tree: string): Ancestor[] {
   const lineage: Ancestor[] = [];
   for (let next: string | null = tree; next !== null;) {
-    const current: string = next;
-    // The same files may be arrived at many times, so only their first making is followed.
-    const [first] = [byHand(store, current), byStage(store, current), asBase(store, current)]
-      .filter((making) => making !== undefined)
-      .sort((a, b) => a.at - b.at);
-    lineage.push({ tree: current, ...(first ?? { by: 'unknown', parent: null }) });
-    const parent = first?.parent ?? null;
+    const first = firstMaking(store, next);
+    lineage.push({ tree: next, ...(first ?? { by: 'unknown', parent: null }) });
+    const parent: string | null = first?.parent ?? null;
     next = lineage.some((ancestor) => ancestor.tree === parent) ? null : parent;
   }
   return lineage;
+}
+
+/** The same files may be arrived at many times. A probe comes before its edit is saved, and so counts last. */
+function firstMaking(store: Store, tree: string): Making | undefined {
+  const makings = [byHand, byStage, byLesson, asBase].flatMap((find) => find(store, tree) ?? []);
+  return makings.sort((a, b) => a.at - b.at)[0] ?? byProbe(store, tree);
+}
+
+function byLesson(store: Store, tree: string): Making | undefined {
+  return store.get(
+    `SELECT 'lesson' AS by, v.lesson, v.version, v.created_at AS at, l.base_harness AS parent
+     FROM lesson_versions v JOIN lessons l ON l.id = v.lesson
+     WHERE v.harness = ? AND v.harness != l.base_harness ORDER BY v.id LIMIT 1`,
+    tree,
+  );
+}
+
+function byProbe(store: Store, tree: string): Making | undefined {
+  return store.get(
+    `SELECT 'probe' AS by, s.id AS study, s.name AS studyName, s.created_at AS at, other.harness AS parent
+     FROM probes p JOIN studies s ON s.id = p.study
+     JOIN task_runs r ON r.study = s.id AND r.arm = 'edit'
+     JOIN task_runs other ON other.study = s.id AND other.arm = 'parent'
+     WHERE r.harness = ? ORDER BY r.id LIMIT 1`,
+    tree,
+  );
 }
 
 function byHand(store: Store, tree: string): Making | undefined {
@@ -73,7 +104,8 @@ function byHand(store: Store, tree: string): Making | undefined {
 function asBase(store: Store, tree: string): Making | undefined {
   return store.get(
     `SELECT 'study' AS by, s.id AS study, s.name AS studyName, s.created_at AS at, NULL AS parent
-     FROM task_runs r JOIN studies s ON s.id = r.study WHERE r.harness = ? ORDER BY r.id LIMIT 1`,
+     FROM task_runs r JOIN studies s ON s.id = r.study
+     WHERE r.harness = ? AND s.id NOT IN (SELECT study FROM probes) ORDER BY r.id LIMIT 1`,
     tree,
   );
 }
@@ -101,5 +133,13 @@ function byStage(store: Store, tree: string): Making | undefined {
     )
     .filter(({ label }) => shown.has(label));
   const { notes } = JSON.parse(result) as EditResult;
-  return { by: 'stage', ...stage, studyName, scripted: manifest.scripted, notes, sources };
+  return {
+    by: 'stage',
+    ...stage,
+    studyName,
+    scripted: manifest.scripted,
+    notes,
+    pins: manifest.spec.pinned,
+    sources,
+  };
 }

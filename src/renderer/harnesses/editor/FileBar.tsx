@@ -38,7 +38,8 @@ export function FileBar(props: Props): ReactNode {
   const [renaming, setRenaming] = useState(false);
   const component = componentOf(surface, path);
   // A skill's or subagent's own file stands for its whole folder.
-  const target = component && path.endsWith('.md') ? component.root : path;
+  const defines = component && /^\/(SKILL|AGENT)\.md$/.test(path.slice(component.root.length));
+  const target = defines ? component.root : path;
   const within = [...harness].filter(([other]) => `${other}/`.startsWith(`${target}/`));
   const without = applyEdits(
     harness,
@@ -83,7 +84,7 @@ export function FileBar(props: Props): ReactNode {
   ];
   useCommands('Harness file', [
     {
-      title: `${pin ? 'Unpin' : 'Pin'} ${target}`,
+      title: pin ? `Unpin ${pin}` : `Pin ${component?.root ?? path}`,
       icon: Pin,
       disabled: !onPins || !component,
       run: togglePin,

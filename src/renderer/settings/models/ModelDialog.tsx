@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { Play } from 'lucide-react';
+import { FlaskConical, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Profile } from '../../../engine/models/profile.pure.ts';
 import type { Price } from '../../../engine/models/settings.ts';
@@ -14,6 +14,7 @@ import {
   Facts,
   Field,
   formatCount,
+  LinkButton,
   NumberInput,
   Row,
   Section,
@@ -62,14 +63,16 @@ export function ModelDialog({ provider, record, operation, onClose }: Props): Re
 
   return (
     <Dialog
-      title={record.id}
+      title={model}
       size="medium"
       onClose={onClose}
-      description={
-        <Row gap={1}>
-          In a study: <code className="truncate">{model}</code>
+      actions={
+        <>
+          <LinkButton icon={FlaskConical} href={`/studies/new?${new URLSearchParams({ model })}`}>
+            Use in a study
+          </LinkButton>
           <CopyButton text={model} label="Copy its name" />
-        </Row>
+        </>
       }
     >
       <Section

@@ -34,7 +34,8 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
   const save = useMutation(
     api.settings.saveProvider.mutationOptions({
       meta: inlineError,
-      onSuccess() {
+      onSuccess(faults) {
+        if (faults.size > 0) return;
         onSaved?.(name);
         onClose();
       },
@@ -43,6 +44,8 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
   const type = block.type ?? provider?.settings.type ?? 'openai';
   const usual = PROVIDER_DEFAULTS[type];
   const nameError = taken.includes(name) ? 'That name is taken.' : undefined;
+
+  const faultIn = (field: 'name' | keyof ProviderBlock): string | undefined => save.data?.get(field);
 
   const text = (key: 'url' | 'keyEnv' | 'project' | 'location', placeholder?: string): ReactNode => (
     <Input
@@ -89,7 +92,7 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
       }}
     >
       <Columns>
-        <Field label="Name" error={nameError}>
+        <Field label="Name" error={nameError ?? faultIn('name')}>
           <Input mono placeholder="lab-server" disabled={!!provider} value={typedName} onChange={setName} />
         </Field>
         <Field label="Type">
@@ -101,26 +104,41 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
           />
         </Field>
       </Columns>
-      <Field label="Address">{text('url', usual.url ?? 'http://127.0.0.1:8000/v1')}</Field>
+      <Field label="Address" error={faultIn('url')}>
+        {text('url', usual.url ?? 'http://127.0.0.1:8000/v1')}
+      </Field>
       <Field
         label="Key variable"
+        error={faultIn('keyEnv')}
         hint="The name that its key goes by, such as LAB_API_KEY, and not the key. You enter that next."
       >
         {text('keyEnv', usual.keyEnv ?? 'None needed')}
       </Field>
       {type === 'vertex' && (
         <Columns>
-          <Field label="Project" hint="In place of a key, with Application Default Credentials.">
+          <Field
+            label="Project"
+            error={faultIn('project')}
+            hint="In place of a key, with Application Default Credentials."
+          >
             {text('project')}
           </Field>
-          <Field label="Location">{text('location')}</Field>
+          <Field label="Location" error={faultIn('location')}>
+            {text('location')}
+          </Field>
         </Columns>
       )}
       <Disclosure summary="Limits and overrides">
         <Columns>
-          <Field label="Calls at once">{number('concurrency', '1 local, 8 hosted')}</Field>
-          <Field label="Context, in tokens">{number('context', BY_PREFLIGHT)}</Field>
-          <Field label="Longest reply">{number('maxOutput', BY_PREFLIGHT)}</Field>
+          <Field label="Calls at once" error={faultIn('concurrency')}>
+            {number('concurrency', '1 local, 8 hosted')}
+          </Field>
+          <Field label="Context, in tokens" error={faultIn('context')}>
+            {number('context', BY_PREFLIGHT)}
+          </Field>
+          <Field label="Longest reply" error={faultIn('maxOutput')}>
+            {number('maxOutput', BY_PREFLIGHT)}
+          </Field>
         </Columns>
         <Columns>
           <Field label="Tools">{mode('tools', TOOL_MODES)}</Field>
@@ -128,7 +146,9 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
           <Field label="Roles">{mode('roles', ROLE_MODES)}</Field>
         </Columns>
         <Columns>
-          <Field label="Temperature">{number('temperature', 'The server’s own')}</Field>
+          <Field label="Temperature" error={faultIn('temperature')}>
+            {number('temperature', 'The server’s own')}
+          </Field>
           <Field label="Reasoning">
             <Select
               value={String(block.think ?? '')}

@@ -2,7 +2,19 @@ import { useQuery } from '@tanstack/react-query';
 import { PenLine, RefreshCw, RotateCcw, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { PROVIDER_DEFAULTS } from '../../../engine/models/provider-types.pure.ts';
-import { Button, Callout, client, confirm, Menu, Row, ScriptedBadge, Scroll, Stack } from '../../ui/index.ts';
+import {
+  Button,
+  Callout,
+  client,
+  confirm,
+  counted,
+  Menu,
+  Row,
+  ScriptedBadge,
+  Scroll,
+  Stack,
+  toast,
+} from '../../ui/index.ts';
 import { Prose } from '../Prose.tsx';
 import styles from '../Settings.module.css';
 import { KeyField } from './KeyField.tsx';
@@ -16,7 +28,11 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
   const [editing, setEditing] = useState(false);
   const served = useQuery(servedQuery(provider));
   const builtIn = isBuiltIn(provider);
-  const ask = (): void => void served.refetch();
+
+  async function test(): Promise<void> {
+    const { data, isSuccess } = await served.refetch();
+    if (isSuccess) toast.done(`${titleOf(provider)} answers, and lists ${counted(data.length, 'model')}`);
+  }
 
   async function remove(): Promise<void> {
     const action = builtIn ? 'Reset' : 'Remove';
@@ -39,7 +55,12 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
               <span className="mono">{settings.url}</span>
             </p>
           </div>
-          <Button icon={RefreshCw} busy={served.isFetching} disabled={lacksKey(provider)} onClick={ask}>
+          <Button
+            icon={RefreshCw}
+            busy={served.isFetching}
+            disabled={lacksKey(provider)}
+            onClick={() => void test()}
+          >
             Test
           </Button>
           <Button icon={PenLine} onClick={() => setEditing(true)}>
@@ -68,7 +89,9 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
       {!lacksKey(provider) && !served.isPending && !(served.error && provider.local) && (
         <ModelTable provider={provider} served={served.isSuccess ? served.data : []} />
       )}
-      {settings.type === 'ollama' && served.isSuccess && <Pull provider={name} onPulled={ask} />}
+      {settings.type === 'ollama' && served.isSuccess && (
+        <Pull provider={name} onPulled={() => void served.refetch()} />
+      )}
       {editing && <ProviderDialog provider={provider} taken={[]} onClose={() => setEditing(false)} />}
     </Scroll>
   );
