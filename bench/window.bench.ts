@@ -131,6 +131,7 @@ async function stream(browser: Browser, ui: Ui, dir: string) {
   }
 }
 
+/** A costly answer is reused for a while, so its real cost is the worst time. */
 async function timeQueries(ui: Ui, id: string) {
   const { leadingRun: run } = await ui.call('get', { id });
   const inputs = {
@@ -141,7 +142,7 @@ async function timeQueries(ui: Ui, id: string) {
     progress: { id },
     list: undefined,
   };
-  const rows: Record<string, number> = {};
+  const rows: Record<string, object> = {};
   for (const [procedure, input] of Object.entries(inputs)) {
     const times = [];
     for (let i = 0; i < LOADS; i++) {
@@ -149,9 +150,9 @@ async function timeQueries(ui: Ui, id: string) {
       await ui.call(procedure, input);
       times.push(performance.now() - started);
     }
-    rows[procedure] = quantile(times, 0.5);
+    rows[procedure] = { 'median ms': quantile(times, 0.5), 'worst ms': quantile(times, 1) };
   }
-  return { 'median ms': rows };
+  return rows;
 }
 
 if (chromiumMissing) {

@@ -8,13 +8,15 @@ const COSTLY_MS = 50;
  * The latest answer is reused for a while, but never once `stamp` has changed.
  */
 export function thrifty<Answer>(): (stamp: string, read: () => Promise<Answer>) => Promise<Answer> {
-  let kept: { stamp: string; answer: Answer; until: number } | undefined;
+  let kept: { stamp: string; answer: Answer; cost: number; until: number } | undefined;
   return async (stamp, read) => {
     const started = performance.now();
     if (kept?.stamp === stamp && started < kept.until) return kept.answer;
     const answer = await read();
     const ended = performance.now();
-    kept = { stamp, answer, until: ended + REST_FACTOR * (ended - started - COSTLY_MS) };
+    // One slow answer may only have waited for a thread to start.
+    const cost = Math.min(ended - started, kept?.cost ?? 0);
+    kept = { stamp, answer, cost: ended - started, until: ended + REST_FACTOR * (cost - COSTLY_MS) };
     return answer;
   };
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { InputError } from '../../engine/errors.ts';
 import { EXECUTOR_NAMES } from '../../engine/executors/executor.ts';
 import { textOf } from '../../engine/files.ts';
+import { describePolicy } from '../../engine/sandbox/egress/policy.pure.ts';
 import { draftOf, openDraft, saveDraft, yamlFilesIn } from '../../engine/study/inspect/draft.ts';
 import { diffOf, evidenceOf, lessonsOf, rejectedAttempts, taskOf } from '../../engine/study/inspect/job.ts';
 import { leadingRun, streamRows } from '../../engine/study/inspect/overview.ts';
@@ -107,6 +108,7 @@ export const studies = {
     return {
       ...summaryOf(study),
       imported: isImported(study.manifest),
+      policy: describePolicy(study.manifest.egress, 1),
       manifest: study.manifest,
       leadingRun: leadingRun(store, study),
     };

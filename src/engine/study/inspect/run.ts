@@ -77,7 +77,7 @@ export function runDetail(store: Store, study: Study, run: number): RunDetail {
 
 function latestStep(store: Store, job: string): string | null {
   const step = store.get<{ title: string }>(
-    `SELECT title FROM steps
+    `SELECT coalesce(tool || ' ', '') || title AS title FROM steps
      WHERE trajectory = (SELECT trajectory FROM attempts WHERE job = ? ORDER BY id DESC LIMIT 1)
        AND kind NOT IN ('system', 'user')
      ORDER BY seq DESC LIMIT 1`,

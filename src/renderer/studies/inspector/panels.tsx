@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isBase } from '../../../engine/jobs/graph.pure.ts';
 import type { RejectedAttempt } from '../../../engine/study/inspect/job.ts';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
 import { Deliverables, Trajectory } from '../../replay/index.ts';
@@ -20,6 +21,7 @@ export function panelsOf(run: RunDetail, { stage, rollout }: RunNode, rejected: 
   const staged = stage?.entry?.attempts ? stage.entry : undefined;
   const edit = staged?.kind === 'propose' || staged?.kind === 'compose' ? staged : undefined;
   const solved = rollout?.entry?.attempts ? rollout.entry : undefined;
+  const base = run.jobs.find((job) => isBase(job) && job.state === 'done')?.entry;
   // A rollout with no stage of its own may still run an edited harness: one with memory, or one from training.
   const [from, to] = edit ? [edit.harness, edit.output] : [run.harness, solved?.harness];
 
@@ -48,7 +50,7 @@ export function panelsOf(run: RunDetail, { stage, rollout }: RunNode, rejected: 
     solved?.result && {
       value: 'deliverables',
       label: 'Deliverables',
-      content: <Deliverables rollouts={[solved.id]} />,
+      content: <Deliverables rollouts={base && base.id !== solved.id ? [base.id, solved.id] : [solved.id]} />,
     },
     staged && {
       value: 'steps',

@@ -27,9 +27,11 @@ const SANDBOXES = [
   { value: 'auto', label: 'Docker if it answers' },
   { value: 'docker', label: 'Docker' },
   { value: 'embedded', label: 'Embedded' },
+  { value: 'kubernetes', label: 'Kubernetes' },
 ];
 
 export function Form({ path, executors }: Props): ReactNode {
+  const sandbox = useSetting('sandbox.type').text;
   return (
     <>
       <TextSetting path="name" label="Name" />
@@ -73,6 +75,13 @@ export function Form({ path, executors }: Props): ReactNode {
           <TextSetting path="sandbox.image" label="Image" placeholder="tackroom-sandbox" />
           <NumberSetting path="sandbox.concurrency" label="At once" placeholder="By this computer" />
         </Columns>
+        {sandbox === 'kubernetes' && (
+          <Columns>
+            <TextSetting path="sandbox.kubernetes.context" label="Context" placeholder="The current one" />
+            <TextSetting path="sandbox.kubernetes.namespace" label="Namespace" placeholder="The context’s" />
+            <TextSetting path="sandbox.kubernetes.pullSecret" label="Pull secret" placeholder="None" />
+          </Columns>
+        )}
         <EgressFields />
       </Section>
       <Section title="Limits">

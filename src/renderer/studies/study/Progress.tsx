@@ -6,6 +6,7 @@ import {
   Ago,
   api,
   Button,
+  counted,
   formatCount,
   formatSeconds,
   formatTokens,
@@ -53,7 +54,7 @@ export function Progress({ study: { id, status, manifest } }: { study: Study }):
         <Gauge label="Progress" value={rollouts.done + stages.done} max={rollouts.total + stages.total}>
           {isRunning && secondsLeft !== null
             ? `About ${formatSeconds(secondsLeft)} left`
-            : `${formatCount(rollouts.done + stages.done)} of ${formatCount(rollouts.total + stages.total)} jobs`}
+            : `${formatCount(rollouts.done + stages.done)} of ${counted(rollouts.total + stages.total, 'job')}`}
         </Gauge>
       )}
       <StatusItem>{figures.filter(Boolean).join(' · ')}</StatusItem>

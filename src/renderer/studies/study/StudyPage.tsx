@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { lazy, type ReactNode, Suspense, useState } from 'react';
 import { useLocation } from 'wouter';
-import { describePolicy } from '../../../engine/sandbox/egress/policy.pure.ts';
 import {
   api,
   Callout,
@@ -15,12 +14,12 @@ import {
 } from '../../ui/index.ts';
 import { Scripted } from '../Scripted.tsx';
 import { Controls } from './Controls.tsx';
-import { Network } from './Network.tsx';
 import { Progress } from './Progress.tsx';
-import { Setup } from './Setup.tsx';
 import styles from './Study.module.css';
 import { Tasks } from './Tasks.tsx';
 
+const Network = lazy(async () => ({ default: (await import('./Network.tsx')).Network }));
+const Setup = lazy(async () => ({ default: (await import('./Setup.tsx')).Setup }));
 const Report = lazy(async () => ({ default: (await import('../report/Report.tsx')).Report }));
 
 export type Study = Outputs['studies']['get'];
@@ -47,7 +46,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
   const tabs = imported ? TABS.slice(0, 2) : TABS;
   const facts = imported
     ? ['imported']
-    : [manifest.spec.executor, `${sandbox} sandbox`, `egress ${describePolicy(study.egress, 1)}`];
+    : [manifest.spec.executor, `${sandbox} sandbox`, `egress ${study.policy}`];
   const tab = tabs.find(({ value }) => value === place.tab)?.value ?? 'runs';
   const [lastTask, setLastTask] = useState(`/studies/${id}`);
 
