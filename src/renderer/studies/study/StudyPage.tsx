@@ -66,14 +66,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
           <StatusLabel status={status} />
         </span>
         {scripted && <Scripted />}
-        <span className="truncate faint">
-          {[
-            solver,
-            manifest.spec.executor,
-            `${sandbox} sandbox`,
-            `egress ${describePolicy(study.egress, 1)}`,
-          ].join(' · ')}
-        </span>
+        <span className="truncate faint">{[solver, ...facts].join(' · ')}</span>
       </PageHeader>
       {reason && (
         <div className={styles.reason}>
