@@ -183,15 +183,19 @@ test('review, freezing, expiry, merging and contamination decide what is offered
 
 test('a large library has a short index, best first, and every entry stays in reach', async () => {
   const store = emptyStore();
-  for (let n = 0; n < 60; n++)
-    add(store, `f${n}`, { domain: 'a', cue: n === 41 ? 'Invoices in several currencies.' : `Topic ${n}.` });
+  for (let n = 0; n < 175; n++)
+    add(store, `f${n}`, {
+      domain: 'a',
+      files: { 'LongTermMEMORY.md': `Note ${n}.\n` },
+      cue: n === 41 ? 'Invoices in several currencies.' : `Topic ${n}.`,
+    });
   const { model } = await ranStudy({
     files: { 'tasks/a/1/task.md': 'Convert each invoice ("NOT" the drafts*) to one currency.' },
     plays: {
       invariant: [bash('cat context/library/INDEX.md')],
       domain: [
         bash(
-          'cat context/library/INDEX.md context/library/index/* | grep -c "^## "; ls context/library/harnesses | wc -l',
+          'cat context/library/INDEX.md context/library/index/* | grep -c "^## "; cat context/library/harnesses/*/harness/Long* context/library/packed/* | grep -c ^Note; ls context/library/harnesses | wc -l',
         ),
       ],
     },
@@ -200,6 +204,6 @@ test('a large library has a short index, best first, and every entry stays in re
   });
   const index = model.of('invariant').at(-1)!.last;
   expect(index.match(/(?<=^## `harnesses\/)\w+/gm)!.slice(0, 2)).toEqual(['a__f41', 'a__f0']);
-  expect(index).toContain('50 more lessons follow in index/2.md');
-  expect(model.of('domain').at(-1)!.last.match(/\d+/g)).toEqual(['60', '60']);
+  expect(index).toContain('165 more lessons follow in index/2.md');
+  expect(model.of('domain').at(-1)!.last.match(/\d+/g)).toEqual(['175', '175', '130']);
 });

@@ -1,6 +1,7 @@
 import { under } from '../files.ts';
 import type { Harness } from '../harness/harness.pure.ts';
 import { inventory, SURFACES } from '../harness/surface.pure.ts';
+import { readText } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
 import { counted } from '../text.pure.ts';
@@ -11,6 +12,8 @@ import type { Lesson } from './lesson.ts';
 /** So that the first page of the index takes about 1,500 tokens at most, whatever the size of the library. */
 const FIRST_PAGE = 10;
 const LATER_PAGES = 40;
+/** Past this many lessons, a folder for each would be more files than a sandbox should take. It ends a page. */
+const MOST_FOLDERS = FIRST_PAGE + 3 * LATER_PAGES;
 const CUE_SHOWN = 400;
 
 /** One segment of a path on any platform. */
@@ -49,9 +52,7 @@ export function lessonFolders(
     );
     for (const [path, text] of under(`${root}/harness`, harness)) files.set(path, text);
 
-    const cue = lesson.cue.replace(/\s+/g, ' ');
-    const shown = cue.length > CUE_SHOWN ? `${cue.slice(0, CUE_SHOWN).toWellFormed()}…` : cue;
-    return `## \`${root}/\`\n- harness: ${components}\n- why: \`${root}/EXPERIENCE.md\`\n- cue: ${shown}`;
+    return `## \`${root}/\`\n- harness: ${components}\n- why: \`${root}/EXPERIENCE.md\`\n- cue: ${briefCue(lesson)}`;
   });
   return { entries, files };
 }
@@ -60,15 +61,47 @@ export function indexPage(domain: string, introduction: string, entries: readonl
   return `${[`# Library — ${domain}`, introduction, ...entries].join('\n\n')}\n`;
 }
 
-/** A library as a stage sees it. The index keeps the order given, and runs on in further files if it is long. */
+function briefCue({ cue }: Lesson): string {
+  const line = cue.replace(/\s+/g, ' ');
+  return line.length > CUE_SHOWN ? `${line.slice(0, CUE_SHOWN).toWellFormed()}…` : line;
+}
+
+/** A lesson as one text: what its folder would hold, less the files that are the base's. */
+function packed(store: Store, lesson: Lesson): string {
+  const changed = store.all<{ path: string; blob: string }>(
+    'SELECT path, blob FROM tree_files WHERE tree = ? EXCEPT SELECT path, blob FROM tree_files WHERE tree = ?',
+    ...[lesson.harness, lesson.baseHarness],
+  );
+  const experience = renderExperience(
+    { ...lesson, title: lesson.task ?? lesson.id },
+    counted(changed.length, 'changed file'),
+  );
+  return [
+    experience,
+    ...changed.map(({ path, blob }) => `==> harness/${path} <==\n${readText(store, blob)}`),
+  ].join('\n');
+}
+
+/**
+ * A library as a stage sees it. The index keeps the order given, and runs on in further files if it is long.
+ * The first lessons have a folder each. The rest are packed, with one file for each page of the index.
+ */
 export function libraryFiles(store: Store, domain: string, lessons: readonly Lesson[]): Map<string, string> {
-  if (lessons.length === 0) return new Map();
-  const { entries, files } = lessonFolders(store, lessons);
-  for (let [page, from] = [1, 0]; from < entries.length; page++) {
+  const { entries, files } = lessonFolders(store, lessons.slice(0, MOST_FOLDERS));
+  for (let [page, from] = [1, 0]; from < lessons.length; page++) {
     const to = from + (page === 1 ? FIRST_PAGE : LATER_PAGES);
+    if (from >= MOST_FOLDERS) {
+      const [own, path] = [lessons.slice(from, to), `packed/${page}.md`];
+      files.set(path, own.map((lesson) => packed(store, lesson)).join('\n\n'));
+      entries.push(
+        ...own.map(
+          (lesson) => `## ${lesson.task ?? lesson.id}\n- in: \`${path}\`\n- cue: ${briefCue(lesson)}`,
+        ),
+      );
+    }
     const more =
-      to < entries.length
-        ? ` ${counted(entries.length - to, 'more lesson')} follow in index/${page + 1}.md.`
+      to < lessons.length
+        ? ` ${counted(lessons.length - to, 'more lesson')} follow in index/${page + 1}.md.`
         : '';
     const introduction = `Lessons from earlier tasks, most relevant first. Open the EXPERIENCE.md of any whose cue fits.${more}`;
     files.set(
