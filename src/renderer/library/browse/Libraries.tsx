@@ -33,12 +33,14 @@ export function Libraries({ libraries }: { libraries: readonly LibraryInfo[] }):
   const dialog = { label: 'Name', hint: NAME_HINT, required: true, onClose: () => setOpen(undefined) };
   const setting = (key: 'frozen' | 'review', what: string) => (library: LibraryInfo) =>
     library.named && (
-      <Switch
-        hideLabel
-        label={`${what} ${library.name}`}
-        checked={library[key]}
-        onChange={(on) => act(client.library.configure({ library: library.name, [key]: on }))}
-      />
+      <Row>
+        <Switch
+          hideLabel
+          label={`${what} ${library.name}`}
+          checked={library[key]}
+          onChange={(on) => act(client.library.configure({ library: library.name, [key]: on }))}
+        />
+      </Row>
     );
   return (
     <Scroll>

@@ -1,8 +1,8 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { api, paced, Loaded, Scroll, Section, Spacer, Toolbar } from '../../ui/index.ts';
-import { Additions } from '../lesson/Additions.tsx';
+import { ChangedLines } from '../lesson/ChangedLines.tsx';
 import { LessonActions } from '../lesson/LessonActions.tsx';
 import { Summary } from '../lesson/Summary.tsx';
 import { lessonPath, type Listed, titleOf } from '../shared.tsx';
@@ -14,7 +14,6 @@ export function Preview({ lesson, library }: { lesson: Listed; library: string }
     api.library.lesson.queryOptions({
       input: { id: lesson.id },
       meta: paced,
-      placeholderData: keepPreviousData,
     }),
   );
   return (
@@ -31,7 +30,11 @@ export function Preview({ lesson, library }: { lesson: Listed; library: string }
           <Scroll key={viewed.id} aria-label="Lesson" role="region">
             <Summary lesson={viewed} />
             <Section title="What its harness adds">
-              <Additions lesson={viewed} />
+              <ChangedLines
+                before={viewed.baseFiles}
+                after={viewed.files}
+                same="Nothing: it is the base harness."
+              />
             </Section>
           </Scroll>
         )}

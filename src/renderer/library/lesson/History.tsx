@@ -1,20 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import {
-  Ago,
-  api,
-  Badge,
-  DiffEditor,
-  LinkButton,
-  Loaded,
-  Row,
-  Scroll,
-  Section,
-  Table,
-} from '../../ui/index.ts';
+import { Ago, api, Badge, LinkButton, Loaded, Row, Scroll, Section, Table } from '../../ui/index.ts';
 import { Log } from '../Log.tsx';
 import { lessonPath, type Viewed } from '../shared.tsx';
-import styles from './Lesson.module.css';
+import { ChangedLines } from './ChangedLines.tsx';
 
 export function History({ lesson: { id, versions, current, log } }: { lesson: Viewed }): ReactNode {
   const [chosen, setChosen] = useState(current);
@@ -135,27 +124,18 @@ function asFiles({
   return {
     'Its text': Object.entries(fields)
       .flatMap(([title, text]) => (text ? `${title}: ${text}\n` : []))
-      .join('\n'),
+      .join(''),
     ...files,
   };
 }
 
 /** A diff of the text, and of each file, that differs. */
 export function Changes({ before, after }: { before: Comparable; after: Comparable }): ReactNode {
-  const [was, is] = [asFiles(before), asFiles(after)];
-  const paths = Object.keys({ ...was, ...is }).filter((path) => was[path] !== is[path]);
-  if (paths.length === 0) return <p className="muted">The text and the harness are the same.</p>;
-  return paths.map((path) => (
-    <div key={path} className={styles.additions}>
-      <div className="truncate mono">{path}</div>
-      <DiffEditor
-        inline
-        label={`Changes to ${path}`}
-        path={path.includes('.') ? path : 'lesson.md'}
-        original={was[path] ?? ''}
-        modified={is[path] ?? ''}
-        fitUpTo={360}
-      />
-    </div>
-  ));
+  return (
+    <ChangedLines
+      before={asFiles(before)}
+      after={asFiles(after)}
+      same="The text and the harness are the same."
+    />
+  );
 }

@@ -22,6 +22,8 @@ import { BOX, type Box, type Edge, layOut } from './lineage-layout.ts';
 
 const TAGS_SHOWN = 2;
 
+const lessDomain = (task: string): string => task.slice(task.lastIndexOf('/') + 1);
+
 export function Lineage({ lesson: { id } }: { lesson: Viewed }): ReactNode {
   const lineage = useQuery(api.library.lineage.queryOptions({ input: { id }, meta: paced }));
   const usage = useQuery(api.library.usage.queryOptions({ input: { id }, meta: paced }));
@@ -121,7 +123,7 @@ function Node({ box }: { box: Box }): ReactNode {
         title={copiedBy.map(({ label, copies }) => `${label}: ${copiesText(copies)}`).join('\n')}
       >
         <span className="truncate muted small">
-          {counted(copiedBy.length, 'harness', 'harnesses')} · {task.slice(task.lastIndexOf('/') + 1)}
+          {counted(copiedBy.length, 'harness', 'harnesses')} · {lessDomain(task)}
         </span>
         <Row gap={1}>
           {copiedBy.slice(-TAGS_SHOWN).map(({ label }) => (
@@ -145,7 +147,7 @@ function Node({ box }: { box: Box }): ReactNode {
       title={`${cue}\n\n${shared}`}
     >
       <Row>
-        <strong className="truncate">{titleOf(box.lesson)}</strong>
+        <strong className="truncate">{lessDomain(titleOf(box.lesson))}</strong>
         <Spacer />
         {state === 'active' ? (
           relation === 'stripped' && <Badge>Stripped</Badge>

@@ -6,16 +6,23 @@ import styles from './Lesson.module.css';
 
 const MOST_LINES = 200;
 
+interface Props {
+  before: Viewed['files'];
+  after: Viewed['files'];
+  /** What to say if nothing differs. */
+  same: string;
+}
+
 /** The changed lines of each file. It is plain text, so that stepping through a queue starts no editor. */
-export function Additions({ lesson: { files, baseFiles } }: { lesson: Viewed }): ReactNode {
+export function ChangedLines({ before, after, same }: Props): ReactNode {
   const changed = useMemo(
     () =>
-      Object.keys({ ...baseFiles, ...files })
-        .map((path) => ({ path, lines: changedLines(baseFiles[path] ?? '', files[path] ?? '') }))
+      Object.keys({ ...before, ...after })
+        .map((path) => ({ path, lines: changedLines(before[path] ?? '', after[path] ?? '') }))
         .filter(({ lines }) => lines.length > 0),
-    [files, baseFiles],
+    [before, after],
   );
-  if (changed.length === 0) return <p className="muted">Nothing: it is the base harness.</p>;
+  if (changed.length === 0) return <p className="muted">{same}</p>;
   return changed.map(({ path, lines }) => (
     <div key={path} className={styles.additions}>
       <div className="truncate mono">{path}</div>
@@ -27,7 +34,7 @@ export function Additions({ lesson: { files, baseFiles } }: { lesson: Viewed }):
           )}
       </pre>
       {lines.length > MOST_LINES && (
-        <div className="small">{counted(lines.length - MOST_LINES, 'more line')} on the lesson's page</div>
+        <div className="small">{counted(lines.length - MOST_LINES, 'more line')}</div>
       )}
     </div>
   ));
