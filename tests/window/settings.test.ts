@@ -79,7 +79,7 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
     await page.getByLabel('Output').fill('1.5');
     await button(page, 'Save price').click();
     await button(page, 'Close').click();
-    await page.getByRole('row', { name: /large.*\$0\.25 in, \$1\.5 out/ }).waitFor();
+    await page.getByRole('row', { name: /large.*\$0\.25 in, \$1\.50 out/ }).waitFor();
     await screenshots(page, 'settings-key');
 
     expect(findProvider(store, 'lab').block.prices).toEqual({ large: { input: 0.25, output: 1.5 } });
@@ -100,18 +100,33 @@ describeUnless(chromiumMissing, 'the Settings view', () => {
       say('Step 2/4 : RUN apt-get update\n');
       finishBuild = () => response.end('{"error":"the mirror is down"}\n');
     });
-    const env = { DOCKER_HOST: engine.replace('http', 'tcp') };
+    const cluster = await httpServer(() => undefined);
+    const kubeconfig = JSON.stringify({
+      clusters: [{ name: 'own', cluster: { server: cluster.url, 'insecure-skip-tls-verify': true } }],
+      users: [{ name: 'own', user: {} }],
+      contexts: [{ name: 'own', context: { cluster: 'own', user: 'own' } }],
+      'current-context': 'own',
+    });
+    const env = {
+      DOCKER_HOST: engine.replace('http', 'tcp'),
+      KUBECONFIG: join(tempDir({ kubeconfig }), 'kubeconfig'),
+    };
     const { page } = await openWorkbench(data, { path: '/settings/sandbox', env });
 
     const checks = page.getByRole('list', { name: 'Checks' });
     await checks.getByText('runs commands, with Python').waitFor({ timeout: 60_000 });
     await checks.getByText('will be built on first use').waitFor();
-    await page.getByRole('radio', { name: 'Embedded' }).click();
+    await page.getByRole('radio', { name: 'Kubernetes' }).click();
+    await page.getByLabel('Namespace').fill('research');
     await page.getByLabel('Sandboxes at once').fill('3');
     await button(page, 'Save defaults').click();
-    await expect
-      .poll(() => sandboxDefaults(store), { timeout: 30_000 })
-      .toMatchObject({ type: 'embedded', concurrency: 3 });
+    await checks.getByText('container engine').waitFor({ state: 'hidden', timeout: 60_000 });
+    expect(sandboxDefaults(store)).toMatchObject({
+      type: 'kubernetes',
+      concurrency: 3,
+      kubernetes: { namespace: 'research' },
+    });
+    expect(cluster.heard).not.toEqual([]);
 
     await page.getByLabel('Base image').fill('own/debian');
     await button(page, 'Build the image').click();

@@ -5,6 +5,7 @@ import { keySource } from '../../engine/models/keys.ts';
 import { listProviders } from '../../engine/models/saved.ts';
 import { priceOf } from '../../engine/models/settings.ts';
 import { VERSION } from '../../engine/paths.ts';
+import { sandboxSchema } from '../../engine/sandbox/settings.pure.ts';
 import { databaseFile, type Store } from '../../engine/store/store.ts';
 import type { Check } from '../../engine/study/doctor/check.ts';
 import { checkSandboxes } from '../../engine/study/doctor/sandboxes.ts';
@@ -45,9 +46,10 @@ export async function modelChoices(store: Store): Promise<ModelChoice[]> {
   return [...lists.flat(), { name: 'demo/scripted', scripted: true, free: true }];
 }
 
-/** Both kinds of sandbox, whichever is the default. */
+/** The cluster, if that is the default. Otherwise both of the sandboxes on this computer. */
 export function checks(store: Store): Promise<Check[]> {
-  return checkSandboxes({ type: 'auto', image: sandboxDefaults(store).image });
+  const defaults = sandboxSchema.parse(sandboxDefaults(store));
+  return checkSandboxes(defaults.type === 'kubernetes' ? defaults : { ...defaults, type: 'auto' });
 }
 
 export function about(store: Store): { dataDir: string; bytes: number; version: string; node: string } {

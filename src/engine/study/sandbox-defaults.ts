@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { DEFAULT_IMAGE } from '../sandbox/index.ts';
+import { kubernetesSchema, sandboxSchema } from '../sandbox/settings.pure.ts';
 import type { Store } from '../store/store.ts';
 
-export const sandboxDefaultsSchema = z.object({
-  type: z.enum(['auto', 'docker', 'embedded']).default('auto'),
-  image: z.string().trim().min(1, 'Name an image.').default(DEFAULT_IMAGE),
-  concurrency: z.int().min(1).max(1024).optional(),
-});
+const { type, image, concurrency } = sandboxSchema.shape;
+const kubernetes = kubernetesSchema.pick({ context: true, namespace: true, pullSecret: true }).optional();
+
+export const sandboxDefaultsSchema = z.object({ type, image, concurrency, kubernetes });
 
 /** What the workbench writes under `sandbox:` in a new study. A study file never depends on them. */
 export type SandboxDefaults = z.infer<typeof sandboxDefaultsSchema>;
@@ -17,5 +16,6 @@ export function sandboxDefaults(store: Store): SandboxDefaults {
 }
 
 export function setSandboxDefaults(store: Store, defaults: SandboxDefaults): void {
-  store.run("INSERT OR REPLACE INTO preferences VALUES ('sandbox', ?)", JSON.stringify(defaults));
+  const kept = defaults.type === 'kubernetes' ? defaults : { ...defaults, kubernetes: undefined };
+  store.run("INSERT OR REPLACE INTO preferences VALUES ('sandbox', ?)", JSON.stringify(kept));
 }

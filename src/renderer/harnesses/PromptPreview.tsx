@@ -6,7 +6,8 @@ import { api, CopyButton, counted, Editor, Loaded, Spacer, Toolbar } from '../ui
 import styles from './Harnesses.module.css';
 
 const ABOUT = {
-  opencode: "The built-in solver's system prompt, exactly, with what plugins add. The task follows it.",
+  opencode:
+    "The built-in solver's system prompt, exactly, with what plugins add. Its tools and its task come on top.",
   codex: 'The AGENTS.md that Codex is given, exactly. Codex puts it after its own instructions.',
 };
 

@@ -32,10 +32,17 @@ const TYPES = {
     'Embedded',
     'Needs nothing installed. It is weaker than a container, and has no native programs.',
   ],
+  kubernetes: ['Kubernetes', 'A pod for each sandbox. Name an image that the cluster can pull.'],
 } as const;
 
+const CLUSTER = [
+  ['context', 'Context', 'The current one'],
+  ['namespace', 'Namespace', 'The context’s'],
+  ['pullSecret', 'Pull secret', 'None'],
+] as const;
+
 export function Sandbox(): ReactNode {
-  const checks = useQuery(api.settings.checks.queryOptions());
+  const checks = useQuery(api.settings.checks.queryOptions({ staleTime: 60_000 }));
   const defaults = useQuery(api.settings.sandbox.queryOptions({ meta: live }));
   const recheck = (): void => void checks.refetch();
   return (
@@ -86,12 +93,12 @@ function DefaultsForm({ saved, onSaved }: { saved: Defaults; onSaved: () => void
     api.settings.setSandbox.mutationOptions({
       onSuccess() {
         toast.done('Saved the defaults');
-        if (typed.image !== saved.image) onSaved();
+        if (typed.image !== saved.image || [typed.type, saved.type].includes('kubernetes')) onSaved();
       },
     }),
   );
-  const { type, image, concurrency } = typed;
-  const changed = type !== saved.type || image !== saved.image || concurrency !== saved.concurrency;
+  const { type, image, concurrency, kubernetes } = typed;
+  const changed = JSON.stringify(typed) !== JSON.stringify(saved);
 
   return (
     <Section
@@ -108,7 +115,7 @@ function DefaultsForm({ saved, onSaved }: { saved: Defaults; onSaved: () => void
           label="Sandbox"
           value={type}
           onChange={(next) => setTyped({ ...typed, type: next })}
-          options={(['auto', 'docker', 'embedded'] as const).map((value) => ({
+          options={(['auto', 'docker', 'embedded', 'kubernetes'] as const).map((value) => ({
             value,
             label: TYPES[value][0],
           }))}
@@ -132,6 +139,22 @@ function DefaultsForm({ saved, onSaved }: { saved: Defaults; onSaved: () => void
           />
         </Field>
       </Columns>
+      {type === 'kubernetes' && (
+        <Columns>
+          {CLUSTER.map(([key, label, placeholder]) => (
+            <Field key={key} label={label}>
+              <Input
+                mono
+                placeholder={placeholder}
+                value={kubernetes?.[key] ?? ''}
+                onChange={(next) =>
+                  setTyped({ ...typed, kubernetes: { ...kubernetes, [key]: next || undefined } })
+                }
+              />
+            </Field>
+          ))}
+        </Columns>
+      )}
     </Section>
   );
 }

@@ -108,7 +108,7 @@ export function HarnessEditor(props: Props): ReactNode {
             markers={markers}
             reveal={reveal}
           />
-          <Problems {...findings} onShow={show} onFix={onChange && applyFix} />
+          <Problems {...findings} file={path} onShow={show} onFix={onChange && applyFix} />
         </>
       </Split>
       {adding && (

@@ -8,12 +8,15 @@ import type { Findings } from './useProblems.ts';
 const MOST_LISTED = 100;
 
 interface Props extends Findings {
+  /** The open file, whose problems come first. */
+  file: string;
   onShow: (problem: Problem) => void;
   /** Absent if the harness is read-only. */
   onFix?: (fix: Fix) => void;
 }
 
-export function Problems({ problems, proving, unproven, onShow, onFix }: Props): ReactNode {
+export function Problems({ problems, proving, unproven, file, onShow, onFix }: Props): ReactNode {
+  const listed = problems.toSorted((a, b) => Number(b.path === file) - Number(a.path === file));
   const failing = problems.length > 0;
   return (
     <section aria-label="Problems" className={styles.problems}>
@@ -40,7 +43,7 @@ export function Problems({ problems, proving, unproven, onShow, onFix }: Props):
       </div>
       {failing && (
         <ul>
-          {problems.slice(0, MOST_LISTED).map((problem, index) => {
+          {listed.slice(0, MOST_LISTED).map((problem, index) => {
             const { path, line, message, fix } = problem;
             return (
               <li key={index}>

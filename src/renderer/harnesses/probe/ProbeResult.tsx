@@ -122,10 +122,13 @@ function SideResult({
       <p className={styles.score}>{formatScore(scoreOf(side))}</p>
       {only ? (
         <>
-          <StatusLabel status={statusOf(only)} />
+          <Row>
+            <StatusLabel status={statusOf(only)} />
+            <Spacer />
+            {only.id && <span className={styles.age}>{formatDuration(only.ms)}</span>}
+          </Row>
           <p className="faint">
-            {only.id &&
-              `${counted(only.steps, 'step')} · ${formatTokens(only.tokens)} tokens · ${formatDuration(only.ms)}`}
+            {only.id && `${counted(only.steps, 'step')} · ${formatTokens(only.tokens)} tokens`}
           </p>
           <p className={styles.latest}>
             {only.gradingError ? `Ungraded: ${only.gradingError}` : only.latest}
@@ -142,7 +145,7 @@ function SideResult({
         ))
       )}
       {used.map((path) => (
-        <p key={path} className="truncate" title={path}>
+        <p key={path} className={styles.used}>
           <span className="faint">Used</span> {path.replace(/\/(SKILL|AGENT)\.md$/, '')}
         </p>
       ))}

@@ -25,7 +25,11 @@ export function servedQuery(provider: Provider): UseQueryOptions<Served> {
   return { ...options, queryKey: [...options.queryKey, type, url, keyEnv, project, location, provider.key] };
 }
 
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 5 });
+
 export function formatPrice(price: ModelRecord['price']): string {
   if (!price) return 'Unknown';
-  return price.input + price.output === 0 ? 'Free' : `$${price.input} in, $${price.output} out`;
+  return price.input + price.output === 0
+    ? 'Free'
+    : `${dollars.format(price.input)} in, ${dollars.format(price.output)} out`;
 }
