@@ -1,11 +1,13 @@
 // What the gateway adds to a call that a program makes from inside a container: the channel both ways,
-// translation, the record, and the steps with their file changes. The model is scripted and answers at once.
+// translation, the record, and the steps with their file changes.
+// The model is scripted. The last steps are ended while it thinks, so one that answers at once is the worst case.
+import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { execFile } from 'node:child_process';
 import { Allowance } from '../src/engine/executors/allowance.ts';
 import { codex } from '../src/engine/executors/programs/codex.ts';
 import type { Driver } from '../src/engine/executors/programs/driver.ts';
@@ -64,7 +66,11 @@ if (dockerMissing) {
   const store = openStore(dir);
   store.db.pragma('foreign_keys = OFF');
   const { signal } = new AbortController();
-  const model = await serveScript(() => ({ calls: [{ name: 'tool0', args: {} }] }));
+  let modelMs = 0;
+  const model = await serveScript(async () => {
+    if (modelMs) await delay(modelMs);
+    return { calls: [{ name: 'tool0', args: {} }] };
+  });
   const providers = {
     p: providerSchema.parse({ type: 'openai', url: model.url, context: 10_000_000, tools: 'native' }),
   };
@@ -94,12 +100,20 @@ if (dockerMissing) {
     return Number(textOf(await sandbox.read('/tmp/median').finally(() => sandbox.close())));
   }
 
+  // A study's process is long-lived, so its code is timed once compiled.
+  for (const driver of [opencode, codex]) await throughGateway(driver, 500);
+
   console.log(`The median of ${TURNS} calls (target: under ${TARGET_MS} ms added)`);
-  for (const outputBytes of [500, 8000]) {
+  for (const [outputBytes, ms] of [
+    [500, 20],
+    [500, 0],
+    [8000, 20],
+  ] as const) {
+    modelMs = ms;
     const script = client(model.url, false, outputBytes);
     const direct = Number((await promisify(execFile)(process.execPath, ['-e', script])).stdout);
     const size = Math.round((30_000 + (outputBytes * TURNS) / 2) / 1000);
-    console.log(`  A request of ${size} KB, straight to the model: ${direct.toFixed(1)} ms`);
+    console.log(`  ${size} KB straight to a model that thinks for ${ms} ms: ${direct.toFixed(1)} ms`);
     for (const driver of [opencode, codex]) {
       const added = (await throughGateway(driver, outputBytes)) - direct;
       console.log(`    the gateway adds, as ${driver.name} speaks: ${added.toFixed(1)} ms`);

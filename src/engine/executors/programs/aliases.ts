@@ -19,6 +19,8 @@ export class Aliases {
   readonly #aliasOf = new Map<string, string>();
   readonly #realOf = new Map<string, string>();
   readonly #given = new Map<string, { reply: Message; call: ToolCall }>();
+  /** Each request repeats the earlier results. The same objects spare every later comparison. */
+  readonly #results = new Map<string, { raw: string; message: Message }>();
 
   constructor(private readonly driver: Driver) {}
 
@@ -31,8 +33,18 @@ export class Aliases {
   forModel(message: Message): Message {
     if (message.role === 'assistant') return this.#given.get(message.calls[0]?.id ?? '')?.reply ?? message;
     if (message.role !== 'tool') return { ...message, content: this.#hide(message.content) };
-    const { id, name } = this.#given.get(message.callId)?.call ?? { id: message.callId, name: message.name };
-    return { role: 'tool', content: this.output(message.callId, message.content), callId: id, name };
+    const { callId, content: raw } = message;
+    const call = this.#given.get(callId)?.call;
+    if (!call) return message;
+    let result = this.#results.get(callId);
+    if (result?.raw !== raw) {
+      result = {
+        raw,
+        message: { role: 'tool', content: this.output(callId, raw), callId: call.id, name: call.name },
+      };
+      this.#results.set(callId, result);
+    }
+    return result.message;
   }
 
   /** The answer's calls as the program is to run them. Each lies at `${turn}.${index}`. */
