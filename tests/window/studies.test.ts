@@ -1,13 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import { expect, test } from 'vitest';
 import { saveProvider } from '../../src/engine/models/saved.ts';
 import { openStore } from '../../src/engine/store/store.ts';
+import { logTo } from '../../src/engine/study/egress/log.ts';
 import { chromiumMissing, expectAccessible, openWorkbench, screenshots } from '../support/browser.ts';
 import { startCli } from '../support/cli.ts';
 import { describeUnless } from '../support/needs.ts';
-import { bash, studyFolder, write } from '../support/study.ts';
+import { bash, ranStudy, studyFolder, write } from '../support/study.ts';
 import { tempDir } from '../support/temp.ts';
 import { serving } from './providers.ts';
 
@@ -111,7 +111,7 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await page.locator('.squiggly-error').waitFor();
     expect(await button(page, 'Start study').isDisabled()).toBe(true);
     await check(page, 'new-study-mistake');
-    for (const _ of ': [7]') await page.keyboard.press('ArrowLeft');
+    for (let left = ': [7]'.length; left > 0; left--) await page.keyboard.press('ArrowLeft');
     await page.keyboard.insertText('s');
     await expect.poll(() => page.getByLabel('Seeds').inputValue()).toBe('7');
 
@@ -181,5 +181,37 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     await check(page, 'study-lean');
     await tab(page, 'Notes');
     await page.getByText('<script>alert(1)</script>').waitFor();
+  }, 240_000);
+
+  test('a study out of budget resumes with a higher one, and a logged request leads to its step', async () => {
+    const { data, id, store, study } = await ranStudy({ spec: { arms: ['base'], limits: { tokens: 1 } } });
+    const { trajectory } = store.one<{ trajectory: string }>('SELECT trajectory FROM attempts');
+    const request = { method: 'CONNECT', host: 'answers.test', port: 443, path: null };
+    logTo(store, trajectory)(request)({
+      verdict: 'refused',
+      reason: 'Blocked.',
+      address: null,
+      sent: 0,
+      received: 0,
+    });
+
+    const page = await open(data, `/studies/${id}`);
+    await status(page, 'Budget exhausted');
+    await button(page, 'Resume').click();
+    await page.getByRole('dialog').getByLabel('Tokens').fill('100000');
+    await page.keyboard.press('Enter');
+    await status(page, 'Done');
+    expect(study().manifest.spec.limits.tokens).toBe(100_000);
+
+    await tab(page, 'Set-up');
+    await page.getByText('tasks: ').first().waitFor();
+    await check(page, 'study-setup');
+    await tab(page, 'Network');
+    await page.getByRole('row', { name: /answers.test:443 Refused/ }).click();
+    const row = page.getByRole('row', { name: /CONNECT/ });
+    await row.waitFor();
+    await check(page, 'study-network');
+    await row.click();
+    expect(new URL(page.url()).searchParams.get('lanes')).toBe(trajectory);
   }, 240_000);
 });

@@ -63,6 +63,12 @@ test('any edits give the settings that were asked for, and lose no comment', () 
   );
 });
 
+test('a key in another spelling is read, and changed in place', () => {
+  const text = 'Select:\n  per_domain: 5\n';
+  expect(valueAt(settingsIn(text), 'select.perDomain')).toBe(5);
+  expect(withSettings(text, { 'select.perDomain': 6 })).toBe(text.replace('5', '6'));
+});
+
 test('text that is no map of settings leaves the form waiting', () => {
   expect(['a: [', '- a', 'a: *b'].map(settingsIn)).toEqual([null, null, null]);
   expect(settingsIn(withSettings('# Only a comment\n', { k: 2 }))).toEqual({ k: 2 });

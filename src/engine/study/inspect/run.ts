@@ -69,7 +69,8 @@ export function runDetail(store: Store, study: Study, run: number): RunDetail {
       state,
       entry,
       doing: entry && state === 'running' ? latestStep(store, entry.id) : null,
-      changed: entry?.output && isEditing(job) ? componentsChanged(store, surface, entry) : [],
+      changed:
+        entry?.harness && entry.output && isEditing(job) ? componentsChanged(store, surface, entry) : [],
     };
   });
   return { ...row, jobs, decisions, siblings: siblingsOf(store, study.id, row.task) };

@@ -43,7 +43,7 @@ export function describeJob({ state, entry, doing, changed }: GraphJob): [Status
         return [status, status === 'empty' ? 'Delivered nothing' : 'Failed'];
       if (entry.contaminated) return ['warning', 'Contaminated'];
       if (entry.gradingError) return ['warning', 'Could not be graded'];
-      if (status === 'unknown') return ['done', 'Ending not recorded'];
+      if (status === 'unknown') return [status, 'Ending not recorded'];
       return [status, costOf(entry).join(' · ') || 'Delivered'];
     }
     case 'select':
@@ -65,7 +65,8 @@ export function describeNode({ stage, rollout, first }: RunNode): [Status, strin
   if (!stage || !rollout || stage.state !== 'done') return describeJob(first);
   const [ofStage, ofRollout] = [describeJob(stage), describeJob(rollout)];
   if (rollout.state === 'skipped') return ['skipped', `Not run · ${ofStage[1]}`];
-  return ofRollout[0] === 'delivered' || ofRollout[0] === 'done' ? ofStage : ofRollout;
+  if (ofRollout[0] === 'unknown') return ['unknown', ofStage[1]];
+  return ofRollout[0] === 'delivered' ? ofStage : ofRollout;
 }
 
 export function nameOfNode({ label, first: { kind } }: RunNode): string {

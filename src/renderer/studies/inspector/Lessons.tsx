@@ -51,7 +51,7 @@ export function OfferedLessons({ run, reader }: { run: number; reader: string })
       {({ offered }) => {
         if (offered.length === 0) {
           return (
-            <EmptyState icon={Library} title="No lessons were on offer">
+            <EmptyState icon={Library} title="No offer of lessons is on record">
               An editor is offered those that earlier tasks of its domain left, if its arm keeps a library.
             </EmptyState>
           );

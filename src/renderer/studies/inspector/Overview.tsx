@@ -92,7 +92,7 @@ export function Overview({ study, run, adopted }: Props): ReactNode {
           {({ prompt, inputs }) => (
             <Section title="Task">
               <div className="muted">
-                <Markdown text={prompt} />
+                {prompt ? <Markdown text={prompt} /> : 'Its wording was not recorded.'}
               </div>
               <Row wrap gap={3} className="small muted">
                 {inputs.slice(0, INPUTS_SHOWN).map(({ path, size }) => (

@@ -86,7 +86,7 @@ export function Selection({ run, candidates, chosen, why }: SelectionResult & { 
     <Scroll className={styles.prose}>
       <Section
         title="Candidates"
-        description="The selector saw their deliverables alone. The scores came later."
+        description="The selector saw their deliverables, but not their harnesses or scores."
       >
         <Facts facts={Object.fromEntries(rows)} />
       </Section>

@@ -11,8 +11,8 @@ import {
   Section,
   Select,
 } from '../../ui/index.ts';
-import { ChoiceSetting, NumberSetting, TextSetting, useSetting } from './controls.tsx';
-import { isRecord, type Settings } from './document.ts';
+import { ChoiceSetting, numberIn, NumberSetting, TextSetting, useSetting } from './controls.tsx';
+import { changed, isRecord, isSpelling, type Settings, valueAt } from './document.ts';
 import styles from './NewStudy.module.css';
 
 const METHODS: Record<Arm['method'], string> = {
@@ -70,9 +70,15 @@ export function ArmsSection(): ReactNode {
                 {method} <span className="faint small">{about}</span>
               </>
             }
-            checked={arms.includes(method)}
+            checked={arms.some((arm) => isSpelling(arm, method))}
             onChange={(on) =>
-              set(!on ? without(method) : method === 'base' ? [method, ...arms] : [...arms, method])
+              set(
+                !on
+                  ? without(arms.find((arm) => isSpelling(arm, method)))
+                  : method === 'base'
+                    ? [method, ...arms]
+                    : [...arms, method],
+              )
             }
           />
         ))}
@@ -100,19 +106,15 @@ export function ArmsSection(): ReactNode {
 
 interface VariantProps {
   arm: Settings;
-  onChange: (arm: Settings) => void;
+  onChange: (arm: unknown) => void;
   onRemove: () => void;
 }
 
 /** An arm with settings of its own. */
 function Variant({ arm, onChange, onRemove }: VariantProps): ReactNode {
-  const textOf = (name: string): string => [arm[name]].flat().join(', ');
+  const textOf = (name: string): string => [valueAt(arm, name)].flat().join(', ');
   const set = (name: string, value: unknown): void =>
-    onChange(
-      Object.fromEntries(
-        Object.entries({ ...arm, [name]: value }).filter(([, each]) => each !== '' && each !== undefined),
-      ),
-    );
+    onChange(changed(arm, [name], value === '' ? undefined : value) ?? {});
   const method = textOf('method') || (textOf('name') in METHODS ? textOf('name') : 'harness2');
   return (
     <div role="group" aria-label={`Arm ${textOf('name') || method}`} className={styles.variant}>
@@ -132,7 +134,7 @@ function Variant({ arm, onChange, onRemove }: VariantProps): ReactNode {
         aria-label="k"
         placeholder="k"
         min={1}
-        value={typeof arm.k === 'number' ? arm.k : undefined}
+        value={numberIn(textOf('k'))}
         onChange={(k) => set('k', k)}
       />
       <Select

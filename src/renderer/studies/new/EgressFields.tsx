@@ -46,7 +46,7 @@ export function EgressFields(): ReactNode {
         />
       )}
       {error && <p className={styles.error}>{error}</p>}
-      {gaps.length > 0 && <Callout title="What this policy cannot cover">{gaps.join('\n')}</Callout>}
+      {policy !== 'blocked' && <Callout title="What this policy cannot cover">{gaps.join('\n')}</Callout>}
     </>
   );
 }

@@ -2,7 +2,7 @@
 import { createContext, type ReactNode, use, useState } from 'react';
 import type { Mistake } from '../../../engine/yaml/file.ts';
 import { Field, Input, NumberInput, type Option, Select } from '../../ui/index.ts';
-import { type Settings, valueAt } from './document.ts';
+import { isSpelling, type Settings, valueAt } from './document.ts';
 
 interface Binding {
   settings: Settings;
@@ -17,7 +17,7 @@ interface Setting {
   value: unknown;
   /** The value as a field shows it, or undefined if it is unset or no single value. */
   text: string | undefined;
-  /** A lone value counts as a list of one, as it does for the engine. */
+  /** A lone value counts as a list of one. */
   list: unknown[];
   set: (value: unknown) => void;
   error: string | undefined;
@@ -56,17 +56,17 @@ export function TextSetting({ path, placeholder, ...field }: Bound): ReactNode {
   );
 }
 
+/** A number may be written in quotes, or as 2_000_000. */
+export function numberIn(text = ''): number | undefined {
+  const number = Number.parseFloat(text.replaceAll('_', ''));
+  return Number.isFinite(number) ? number : undefined;
+}
+
 export function NumberSetting({ path, placeholder, ...field }: Bound): ReactNode {
-  const { value, set, error } = useSetting(path);
+  const { text, set, error } = useSetting(path);
   return (
     <Field {...field} error={error}>
-      <NumberInput
-        min={0}
-        step="any"
-        value={typeof value === 'number' ? value : undefined}
-        placeholder={placeholder}
-        onChange={set}
-      />
+      <NumberInput min={0} step="any" value={numberIn(text)} placeholder={placeholder} onChange={set} />
     </Field>
   );
 }
@@ -80,7 +80,11 @@ export function ChoiceSetting({
   const { text, set, error } = useSetting(path);
   return (
     <Field {...field} error={error}>
-      <Select value={text ?? options[0]?.value} options={options} onChange={set} />
+      <Select
+        value={options.find(({ value }) => text === undefined || isSpelling(text, value))?.value ?? text}
+        options={options}
+        onChange={set}
+      />
     </Field>
   );
 }

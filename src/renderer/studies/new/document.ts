@@ -32,16 +32,30 @@ export function settingsIn(text: string): Settings | null {
   }
 }
 
+const fold = (word: unknown): string =>
+  String(word)
+    .toLowerCase()
+    .replace(/[\s_-]/g, '');
+
+/** The engine takes `per_domain` for `perDomain`, and `Base` for `base`, so the form does too. */
+export const isSpelling = (typed: unknown, word: string): boolean => fold(typed) === fold(word);
+
+const keyIn = (map: Settings, name: string): string =>
+  Object.keys(map).find((key) => isSpelling(key, name)) ?? name;
+
 /** `path` has a dot between names. */
 export function valueAt(settings: unknown, path: string): unknown {
-  return path.split('.').reduce((outer, name) => (isRecord(outer) ? outer[name] : undefined), settings);
+  return path
+    .split('.')
+    .reduce((outer, name) => (isRecord(outer) ? outer[keyIn(outer, name)] : undefined), settings);
 }
 
 /** Undefined removes a setting, and any map around it that is then empty. */
-function changed(outer: unknown, [name, ...rest]: string[], value: unknown): unknown {
+export function changed(outer: unknown, [name, ...rest]: string[], value: unknown): unknown {
   if (name === undefined) return value;
   const map = isRecord(outer) ? outer : {};
-  const entries = Object.entries({ ...map, [name]: changed(map[name], rest, value) }).filter(
+  const key = keyIn(map, name);
+  const entries = Object.entries({ ...map, [key]: changed(map[key], rest, value) }).filter(
     ([, inner]) => inner !== undefined,
   );
   return entries.length ? Object.fromEntries(entries) : undefined;

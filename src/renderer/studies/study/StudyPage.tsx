@@ -45,8 +45,8 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
   // Of an import, only the results are known.
   const tabs = imported ? TABS.slice(0, 2) : TABS;
   const facts = imported
-    ? ['imported']
-    : [manifest.spec.executor, `${sandbox} sandbox`, `egress ${study.policy}`];
+    ? ['imported', `solver ${solver}`]
+    : [solver, manifest.spec.executor, `${sandbox} sandbox`, `egress ${study.policy}`];
   const tab = tabs.find(({ value }) => value === place.tab)?.value ?? 'runs';
   const [lastTask, setLastTask] = useState(`/studies/${id}`);
 
@@ -66,7 +66,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
           <StatusLabel status={status} />
         </span>
         {scripted && <Scripted />}
-        <span className="truncate faint">{[solver, ...facts].join(' · ')}</span>
+        <span className="truncate faint">{facts.join(' · ')}</span>
       </PageHeader>
       {reason && (
         <div className={styles.reason}>
