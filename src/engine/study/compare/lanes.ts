@@ -8,10 +8,10 @@ import { listNotes, type Note } from '../../trajectory/notes.ts';
 import { type Outline, unpackOutline } from '../../trajectory/outline.pure.ts';
 import { outlineOf } from '../../trajectory/outline.ts';
 import { requestCounts } from '../egress/log.ts';
-import { type Drift, driftBetween } from '../replay/drift.ts';
-import { findRollout, originOf, type RolloutHeader } from '../rollouts.ts';
+import { findRollout, type RolloutHeader } from '../rollouts.ts';
 import { findStudy, type Study } from '../studies.ts';
 import { type ComponentEdit, editsBetween } from './edits.ts';
+import { type Fork, forkOf } from './fork.ts';
 
 /** A trajectory, with all that the viewer shows beside its steps. */
 export interface Lane extends RolloutHeader {
@@ -33,8 +33,7 @@ export interface Lane extends RolloutHeader {
   edits: ComponentEdit[] | null;
   /** Other rollouts of its task, in its study, under the very same harness. */
   twins: { id: string; label: string }[];
-  /** What it was forked from and at which step, and where its tools have departed from that record. */
-  fork: { label: string; step: number; drifts: Drift[] } | null;
+  fork: Fork | null;
 }
 
 /** What the asker has already. */
@@ -118,14 +117,6 @@ function laneOf(store: Store, header: RolloutHeader, first: RolloutHeader): Lane
     edits: surface && before && after ? editsBetween(store, surface, before, after) : null,
     twins: after === null ? [] : twinsOf(store, header),
   };
-}
-
-function forkOf(store: Store, { manifest: { origin } }: Study, { trajectory }: RolloutHeader): Lane['fork'] {
-  if (origin?.kind !== 'fork') return null;
-  const { step } = origin;
-  const isKept = store.get('SELECT 1 FROM trajectories WHERE id = ?', origin.trajectory);
-  const label = isKept ? originOf(store, origin.trajectory).label : 'a deleted rollout';
-  return { label, step, drifts: driftBetween(store, origin.trajectory, trajectory, step) };
 }
 
 function contextOf({ manifest }: Study, model: string): number | null {

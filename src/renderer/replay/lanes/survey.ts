@@ -1,10 +1,4 @@
-import {
-  isPrompt,
-  leaderOf,
-  placeAt,
-  type Relation,
-  relationAt,
-} from '../../../engine/trajectory/align.pure.ts';
+import { leaderOf, placeAt, type Relation, relationAt } from '../../../engine/trajectory/align.pure.ts';
 import type { Comparison, OutlineStep } from '../comparison.ts';
 
 /** `ended` is a gap after a lane's last step. */
@@ -42,8 +36,8 @@ export function surveyOf({ alignment, steps, lanes }: Comparison, ignoreOutputs:
   const tallies = lanes.map(() => ({ both: 0, either: 0, apart: false }));
   for (let row = 0; row < alignment.rows; row++) {
     const step = stepAt(row, leaderOf(alignment, row));
-    // Another prompt is the cause of a divergence, and not one itself.
-    if (!step || isPrompt(step)) continue;
+    // Prompts and notices may cause a divergence, but they are not what the agent did.
+    if (step?.kind !== 'call' && step?.kind !== 'message') continue;
     const inFirst = placeAt(alignment, row, 0) > 0;
     for (const [lane, tally] of tallies.entries()) {
       const standing = standingAt(row, lane);

@@ -55,7 +55,7 @@ export function Columns({ lanes, narrowed, actions, children }: Props): ReactNod
                     <span className="faint tabular">{own.step.seq} ·</span> {nameOf(own.step)}
                   </span>
                   {departure && (
-                    <span className={styles.standing}>
+                    <span className={styles.standing} title={departure.text}>
                       <departure.icon />
                       <span className="truncate">
                         {standing === 'outcome' && isPrompt(own.step) ? 'other text' : departure.text}

@@ -47,13 +47,11 @@ function Part({ name, text, against, length = text.length }: PartProps): ReactNo
     </>
   );
   return (
-    <Disclosure
-      className={steps.message}
-      summary={summary}
-      onToggle={({ currentTarget }) => setOpen(currentTarget.open)}
-    >
-      {open && <Text text={text} against={against} />}
-    </Disclosure>
+    <div className={steps.message}>
+      <Disclosure summary={summary} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+        {open && <Text text={text} against={against} />}
+      </Disclosure>
+    </div>
   );
 }
 

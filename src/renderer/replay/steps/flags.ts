@@ -53,13 +53,14 @@ export function flagsOf(lane: Lane): ReadonlyMap<number, Flag[]> {
     );
   }
   if (lane.fork) {
-    const { label, step, drifts } = lane.fork;
-    add(step, {
-      icon: GitFork,
-      tone: 'neutral',
-      label: 'live',
-      text: `Forked here. Earlier replies are those that ${label} got.`,
-    });
+    const { label, liveFrom, drifts } = lane.fork;
+    if (liveFrom)
+      add(liveFrom, {
+        icon: GitFork,
+        tone: 'neutral',
+        label: 'live',
+        text: `Forked here. Earlier replies are those that ${label} got.`,
+      });
     for (const { step: seq, recordedStep } of drifts) {
       const text = `The call was replayed, but its output is not the one on record at step ${recordedStep} of ${label}.`;
       add(seq, { icon: TriangleAlert, tone: 'warning', label: 'drift', text });
