@@ -8,7 +8,12 @@ import shared from '../shared.module.css';
 import styles from './catalog.module.css';
 import { type Choice, isFull, toggled } from './choice.ts';
 
-export function Imports({ imports, chosen, onChange, opens }: Choice & { imports: RolloutHeader[] }): ReactNode {
+export function Imports({
+  imports,
+  chosen,
+  onChange,
+  opens,
+}: Choice & { imports: RolloutHeader[] }): ReactNode {
   const [selected, setSelected] = useState<string>();
   const removal = useMutation(
     api.replay.removeImport.mutationOptions({

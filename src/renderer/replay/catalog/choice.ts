@@ -13,4 +13,3 @@ export const isFull = (chosen: readonly string[], id: string): boolean =>
   chosen.length >= MOST_LANES && !chosen.includes(id);
 export const matches = (filter: string, text: string): boolean =>
   text.toLowerCase().includes(filter.trim().toLowerCase());
-
