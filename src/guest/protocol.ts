@@ -30,6 +30,8 @@ export type Request =
   | { op: 'read'; path: string }
   | { op: 'collect'; folder: string }
   | { op: 'changes' }
+  /** Body: the folders as JSON. The reply's is their entries. */
+  | { op: 'list' }
   /** Answered with the port, a free one for 0. Its connections are tunnelled from then on. */
   | { op: 'listen'; port: number }
   /** For every process started from then on. */

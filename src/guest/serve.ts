@@ -67,6 +67,10 @@ export function serve(machine: Machine): void {
         return {};
       case 'changes':
         return { value: await workspace.changes() };
+      case 'list': {
+        const entries = await workspace.list(JSON.parse(body.toString()) as string[]);
+        return { body: Buffer.from(JSON.stringify(entries)) };
+      }
       case 'listen':
         return { value: await machine.listen(request.port, accept) };
       case 'set-environment':

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { messageOf } from '../engine/errors.ts';
-import { WORKSPACE, type FileChange } from '../engine/sandbox/sandbox.ts';
+import { hashOf } from '../engine/hash.ts';
+import { WORKSPACE, type FileChange, type Listed } from '../engine/sandbox/sandbox.ts';
 import type { Disk, Entry } from './machine.ts';
 import { isSafePath, LIMITS, MIB } from './protocol.ts';
 
@@ -73,6 +74,31 @@ export class Workspace {
         yield { path, reason: reasonOf(error) };
       }
     }
+  }
+
+  async list(folders: string[]): Promise<Listed[]> {
+    const listed: Listed[] = [];
+    for (const folder of folders) {
+      let names: string[];
+      try {
+        names = await this.#disk.list(absolute(folder));
+      } catch {
+        listed.push({ path: folder, kind: 'special', executable: false, hash: null });
+        continue;
+      }
+      for (const name of names) {
+        const path = folder ? `${folder}/${name}` : name;
+        const {
+          kind = 'special',
+          size = 0,
+          executable = false,
+        } = (await this.#find(absolute(path), 'keep')) ?? {};
+        const readable = kind === 'file' && size <= LIMITS.fileBytes;
+        const hash = readable ? await this.#contents(absolute(path)).then(hashOf, () => null) : null;
+        listed.push({ path, kind, executable, hash });
+      }
+    }
+    return listed;
   }
 
   async changes(): Promise<FileChange[]> {

@@ -14,6 +14,8 @@ export interface RolloutResult {
   /** What went wrong, unless it finished. */
   error: string | null;
   trajectory: string;
+  /** See `Delivery`. */
+  objection?: string;
 }
 
 export interface Rollout extends RolloutResult {
@@ -46,18 +48,21 @@ function solve(run: TaskRun, job: string, harness: string): Promise<Done<Rollout
     round: 1,
     async work(workplace) {
       const { sandbox, recorder } = workplace;
-      const site = { store, sandbox, task, harness: readTextTree(store, harness) };
+      const site = { study: run.study, job, store, sandbox, task, harness: readTextTree(store, harness) };
       await kind.prepare(site);
       const { how, text } = await executor.run(readText(store, task.prompt), site.harness, workplace);
 
-      const { files, skipped } = await kind.collect(site);
+      const { files, skipped, objection } = await kind.collect(site);
       if (skipped.length) {
         const left = listed(skipped.map(({ path, reason }) => `${path} (${reason})`));
         recorder.add({ kind: 'notice', text: `Left out of the deliverables: ${left}.`, failed: true });
       }
       const status = files.size ? 'delivered' : how === 'failed' ? 'failed' : 'empty';
       const error = how === 'finished' ? null : text;
-      return { result: { status, ending: how, error, trajectory: recorder.trajectory }, output: files };
+      return {
+        result: { status, ending: how, error, trajectory: recorder.trajectory, objection },
+        output: files,
+      };
     },
     lost: (error, trajectory) => ({ result: { status: 'failed', ending: 'failed', error, trajectory } }),
   });

@@ -11,6 +11,7 @@ import {
   type ExecOptions,
   type ExecResult,
   type FileChange,
+  type Listed,
   type Sandbox,
   type SandboxWorker,
 } from './sandbox.ts';
@@ -37,6 +38,15 @@ const collectedEntry = z.union([
 const fileChanges = z
   .array(z.object({ path: safePath, change: z.enum(['added', 'modified', 'removed']) }))
   .max(2 * LIMITS.entries);
+
+const listing = z.array(
+  z.object({
+    path: z.string().max(4096),
+    kind: z.enum(['file', 'folder', 'link', 'special']),
+    executable: z.boolean(),
+    hash: z.string().length(32).nullable(),
+  }),
+);
 
 const nothing = (): void => {};
 
@@ -110,6 +120,17 @@ export class GuestSandbox implements Sandbox {
     return this.#channel.request(
       { op: 'collect', folder },
       { patienceMs: 5 * PATIENCE_MS, part, done: () => ({ files, skipped }) },
+    );
+  }
+
+  list(folders: string[]): Promise<Listed[]> {
+    return this.#channel.request(
+      { op: 'list' },
+      {
+        body: Buffer.from(JSON.stringify(folders)),
+        patienceMs: 5 * PATIENCE_MS,
+        done: (_, json) => listing.parse(JSON.parse(json.toString())),
+      },
     );
   }
 

@@ -18,6 +18,8 @@ export interface Sandbox {
   read(path: string): Promise<Uint8Array>;
   /** The regular files below `folder`, by paths relative to it. A missing folder holds none. */
   collect(folder: string): Promise<Collected>;
+  /** What each of these folders itself holds, for a walk that the caller steers. `''` is the working folder. */
+  list(folders: string[]): Promise<Listed[]>;
   /** What changed in the working folder since the last call. The first call only takes the baseline. */
   changes(): Promise<FileChange[]>;
   /**
@@ -62,6 +64,16 @@ export interface Collected {
   files: Files;
   /** Links, devices, unsafe names and whatever passed a limit. */
   skipped: { path: string; reason: string }[];
+}
+
+export interface Listed {
+  /** From the working folder. It need not be safe. */
+  path: string;
+  /** A folder that cannot be read is listed itself, as `special`. */
+  kind: 'file' | 'folder' | 'link' | 'special';
+  executable: boolean;
+  /** As the store names a blob. Null unless it is a file that can be read. */
+  hash: string | null;
 }
 
 export interface FileChange {
