@@ -63,7 +63,13 @@ program
 program
   .command('grade <id>')
   .description('grade what is ungraded, or has a changed answer key')
+  .option('--all', 'have the judge grade every rollout, not only the adopted ones')
+  .option('--judge <provider/model>', 'grade again with this judge, and keep it')
   .action(action(() => import('./grade.ts')));
+program
+  .command('verdicts <rollout>')
+  .description("show the judge's verdict on each criterion; this shows the rubric")
+  .action(action(() => import('./verdicts.ts')));
 program
   .command('report <id>')
   .description("compare a study's arms")
@@ -101,10 +107,10 @@ program
   .action(action(() => import('./import.ts')));
 program
   .command('export <id>')
-  .description("write a rollout's trajectory or harness, or a study's library")
+  .description("write a rollout's trajectory or harness, or a study's library or deliverables")
   .addOption(
     new Option('--format <name>', 'what to write')
-      .choices(['atif', 'harness', 'project', 'library'])
+      .choices(['atif', 'harness', 'project', 'library', 'deliverables'])
       .default('atif'),
   )
   .option('-o, --output <path>', 'a new file, or a new or empty folder (default for ATIF: stdout)')

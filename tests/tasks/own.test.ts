@@ -20,7 +20,7 @@ test('reads tasks in order, with their answer keys apart', async () => {
   const dir = tempDir({
     'README.md': '',
     'tax/b/task.md': 'B',
-    'tax/b/grading/rubric.yaml': 'criteria',
+    'tax/b/grading/rubric.yaml': 'criteria: [Clear.]',
     'tax/a/task.md': 'A',
     'tax/a/inputs/deep/x.csv': 'x',
     'tax/a/grading/check.py': 'check',
@@ -36,7 +36,13 @@ test('reads tasks in order, with their answer keys apart', async () => {
       inputs: { 'deep/x.csv': 'x' },
       key: { check: { 'check.py': 'check' } },
     },
-    { id: 'tax/b', domain: 'tax', prompt: 'B', inputs: {}, key: { rubric: { 'rubric.yaml': 'criteria' } } },
+    {
+      id: 'tax/b',
+      domain: 'tax',
+      prompt: 'B',
+      inputs: {},
+      key: { rubric: { 'rubric.yaml': 'criteria: [Clear.]' } },
+    },
   ]);
 });
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../collections.pure.ts';
 import { EXECUTORS } from '../executors/executors.ts';
 import { pinExecutor } from '../executors/programs/setup.ts';
 import { Prompts } from '../executors/prompts.ts';
@@ -71,15 +72,18 @@ export async function createStudy(
 
 /** Copies each task's public part into the store, so that a resumed study sees what it began with. */
 async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<void> {
-  for (const task of new Set(runs.map((run) => run.task))) {
-    const inputs = await task.inputs();
-    store.write(() =>
-      store.run(
-        'INSERT INTO study_tasks (study, task, domain, prompt, inputs, workspace) VALUES (?, ?, ?, ?, ?, ?)',
-        ...[study, task.id, task.domain, putBlob(store, task.prompt), putTree(store, inputs)],
-        task.workspace && JSON.stringify(task.workspace),
-      ),
-    );
+  const tasks = new Set(runs.map((run) => run.task));
+  for (const [read, sharing] of groupBy(tasks, (task) => task.inputs)) {
+    const files = await read();
+    store.write(() => {
+      const inputs = putTree(store, files);
+      for (const task of sharing)
+        store.run(
+          'INSERT INTO study_tasks (study, task, domain, prompt, inputs, workspace) VALUES (?, ?, ?, ?, ?, ?)',
+          ...[study, task.id, task.domain, putBlob(store, task.prompt), inputs],
+          task.workspace && JSON.stringify(task.workspace),
+        );
+    });
   }
   store.write(() => {
     const harnesses = new Map(

@@ -1,7 +1,6 @@
 import { InputError } from '../errors.ts';
 import { EXECUTORS } from '../executors/executors.ts';
 import { checkHarness } from '../harness/check.ts';
-import { stockHarness } from '../harness/folder.ts';
 import type { Harness } from '../harness/harness.pure.ts';
 import { formatProblem, type Problem } from '../harness/problem.pure.ts';
 import { componentOf, COMPONENTS, type Surface, SURFACES } from '../harness/surface.pure.ts';
@@ -12,6 +11,7 @@ import { readTextTree } from '../store/trees.ts';
 import { suggest } from '../suggest.ts';
 import type { Spec } from './spec.ts';
 import { findStudy } from './studies.ts';
+import { defaultHarness } from './suite-defaults.ts';
 
 export type HarnessSource = NonNullable<Spec['harness']>;
 
@@ -25,6 +25,7 @@ export async function startingHarness(
   store: Store | null,
   spec: Spec,
   source?: HarnessSource,
+  suiteFormat = 'own',
 ): Promise<HarnessFor> {
   const surface = SURFACES[EXECUTORS[spec.executor].surface];
   const accepted = (harness: Harness, problems: Problem[]): HarnessFor => {
@@ -34,7 +35,7 @@ export async function startingHarness(
     return () => harness;
   };
 
-  if (source === undefined) return accepted(await stockHarness(surface), []);
+  if (source === undefined) return accepted(await defaultHarness(surface, suiteFormat), []);
   if (typeof source === 'string') {
     const { harness, problems } = await checkHarness(surface, source);
     return accepted(harness, problems);

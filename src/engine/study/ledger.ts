@@ -35,6 +35,9 @@ export type Entry<Kind extends JobKind = JobKind> = {
     /** When its open attempt began, if it has one. */
     runningSince: number | null;
     score: number | null;
+    /** The points behind the score, where its grader counts them. */
+    passed: number | null;
+    total: number | null;
     gradingError: string | null;
     /** Requests of its last attempt that the egress policy refused. */
     blocked: number;
@@ -45,7 +48,7 @@ export type Entry<Kind extends JobKind = JobKind> = {
 /** The jobs that have been asked for so far, by task run. Give a run's id for that one alone. */
 export function ledgerOf(store: Store, study: string, run?: number): Map<number, Entry[]> {
   const rows = store.all<Omit<Entry, 'result'> & { result: string | null }>(
-    `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.error AS gradingError, ${SPENT},
+    `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.passed, g.total, g.error AS gradingError, ${SPENT},
        (SELECT count(*) FROM egress_requests WHERE trajectory = j.result ->> 'trajectory' AND verdict = 'refused') AS blocked,
        (SELECT reason FROM contaminated_jobs WHERE job = j.id) AS contaminated,
        (SELECT count(*) FROM attempts WHERE job = j.id) AS attempts,

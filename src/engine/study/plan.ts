@@ -43,7 +43,7 @@ export async function planStudy(file: StudyFile, store: Store | null): Promise<P
   const { tasks, train } = await selectTasks(file, spec.select, suite.tasks);
   const arms = resolveArms(file, train.length);
 
-  const ofStudy = await at(file, ['harness'], () => startingHarness(store, spec, spec.harness));
+  const ofStudy = await at(file, ['harness'], () => startingHarness(store, spec, spec.harness, suite.format));
   const harnessesOf = await Promise.all(
     spec.arms.map(async (entry, index) => {
       if (typeof entry === 'string' || !entry.harness) return ofStudy;

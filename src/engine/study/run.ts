@@ -51,8 +51,13 @@ export async function runStudy(store: Store, owned: OwnedStudy, options: RunOpti
 }
 
 async function runAndGrade(study: Study, services: Services): Promise<void> {
-  const { scheduler, signal } = services;
-  const grading = new Grading(study, services);
+  const { store, scheduler, signal, sandboxes, gateway } = services;
+  const grading = new Grading(study, {
+    store,
+    signal,
+    sandboxes: () => Promise.resolve(sandboxes),
+    gateway: study.manifest.origin?.kind === 'rerun' ? null : () => Promise.resolve(gateway),
+  });
   signal.throwIfAborted();
   signal.addEventListener('abort', () => void scheduler.close(signal.reason));
   try {

@@ -37,21 +37,12 @@ export async function withServices<T>(
   const { manifest } = study;
   const { spec, providers, models } = manifest;
   const { turns, seconds, stageTurns, stageSeconds } = spec.limits;
-  const { tokens, usd } = spendOf(store, study.id);
   const modelOf = (name: string): { name: string; scripted: boolean } => ({
     name,
     scripted: providers[splitModel(name).provider]?.scripted === true,
   });
 
-  const gateway = await Gateway.open({
-    ...options,
-    store,
-    providers,
-    profiles: manifest.profiles,
-    replayOnly: manifest.origin?.kind === 'rerun',
-    keys: keysFrom([manifest.folder, store.dir]),
-    budget: new Budget(spec.limits, { tokens, usd: usd ?? 0 }),
-  });
+  const gateway = await openGateway(store, study, options);
   try {
     const sandboxes = await openSandboxes(manifest.sandbox, {
       owner: study.id,
@@ -98,4 +89,22 @@ export async function withServices<T>(
   } finally {
     await gateway.close();
   }
+}
+
+export function openGateway(
+  store: Store,
+  { id, manifest }: Pick<Study, 'id' | 'manifest'>,
+  options: RunOptions,
+): Promise<Gateway> {
+  const { spec, providers } = manifest;
+  const { tokens, usd } = spendOf(store, id);
+  return Gateway.open({
+    ...options,
+    store,
+    providers,
+    profiles: manifest.profiles,
+    replayOnly: manifest.origin?.kind === 'rerun',
+    keys: keysFrom([manifest.folder, store.dir]),
+    budget: new Budget(spec.limits, { tokens, usd: usd ?? 0 }),
+  });
 }

@@ -41,6 +41,9 @@ export interface JobView extends Spent {
 export interface RolloutView extends JobView, Omit<RolloutResult, 'trajectory'> {
   harness: string | null;
   score: number | null;
+  /** The points behind the score, where its grader counts them. */
+  passed: number | null;
+  total: number | null;
   gradingError: string | null;
   /** Requests that the egress policy refused. */
   blocked: number;
@@ -142,8 +145,10 @@ function taskView(
   const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
     if (!entry.result) return [];
     const { trajectory, ...result } = entry.result;
-    const { harness, score, gradingError, blocked, contaminated } = entry;
-    return [{ ...jobView(entry), ...result, harness, score, gradingError, blocked, contaminated }];
+    const { harness, score, passed, total, gradingError, blocked, contaminated } = entry;
+    return [
+      { ...jobView(entry), ...result, harness, score, passed, total, gradingError, blocked, contaminated },
+    ];
   });
   const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
     entry.result ? [{ ...jobView(entry), ...entry.result, read: lessonsOf(entry.id) }] : [],

@@ -1,6 +1,8 @@
 import { InputError } from '../errors.ts';
 import type { AnswerKey } from './answer-key.ts';
 import type { SuiteEntry } from './formats/format.ts';
+import { readJobBench } from './formats/jobbench.ts';
+import { readLab } from './formats/lab.ts';
 import { readOwnTasks } from './formats/own.ts';
 import type { Task } from './task.ts';
 
@@ -15,9 +17,18 @@ export interface Suite {
 /** `location` is an absolute folder, `starter`, or `starter:<seed>` for fresh instances of its tasks. */
 export async function readSuite(location: string): Promise<Suite> {
   const starter = /^starter(?::(.+))?$/.exec(location);
-  if (!starter) return suiteOf('own', readOwnTasks(location));
+  if (!starter) return recognise(location);
   const { drawStarterTasks } = await import('./formats/starter.ts');
   return suiteOf('starter', drawStarterTasks(starter[1] ?? '0'));
+}
+
+/** Each reader finds no task in a folder of another format. */
+function recognise(location: string): Suite {
+  for (const [format, read] of Object.entries({ jobbench: readJobBench, lab: readLab })) {
+    const entries = read(location);
+    if (entries.length) return suiteOf(format, entries);
+  }
+  return suiteOf('own', readOwnTasks(location));
 }
 
 function suiteOf(format: string, entries: SuiteEntry[]): Suite {

@@ -7,8 +7,8 @@ export interface Task {
   id: string;
   domain: string;
   prompt: string;
-  /** Read on demand, so that listing a suite does not load its documents. */
-  inputs(): Promise<Files>;
+  /** Read on demand. Tasks that share their inputs share this function, so that those are read once. */
+  inputs: () => Promise<Files>;
   /** Only where it is not the usual one. */
   workspace?: Workspace;
 }

@@ -49,6 +49,7 @@ CREATE TABLE decisions (
   PRIMARY KEY (run, position)
 ) STRICT, WITHOUT ROWID;
 
+-- Rollouts and stages. A job of the kind 'judge' belongs to no task run, and its calls and result quote a rubric.
 CREATE TABLE jobs (
   id TEXT PRIMARY KEY, -- hashes who the job is and all that it depends on
   study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
@@ -90,11 +91,13 @@ END;
 
 CREATE TABLE grades (
   job TEXT PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
-  key TEXT NOT NULL, -- hashes the answer key and what was graded
+  key TEXT NOT NULL, -- hashes the answer key, the judge and what was graded
+  judge TEXT, -- provider/model; null if a program graded it
   score REAL, -- null if the grader failed
   passed REAL,
   total REAL,
   error TEXT,
   graded_at INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX grades_by_key ON grades (key);
 `;

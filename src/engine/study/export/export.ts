@@ -11,6 +11,7 @@ import type { Store } from '../../store/store.ts';
 import { readTree } from '../../store/trees.ts';
 import { findRollout } from '../rollouts.ts';
 import { exportAtif } from './atif.ts';
+import { exportDeliverables } from './deliverables.ts';
 
 /** The text of one file, which may also go to stdout; the files of a folder; or what writes itself to a path. */
 export type Export = string | Files | ((path: string) => Promise<unknown>);
@@ -26,6 +27,7 @@ export const EXPORTERS = {
       new Map(Array.from(files, ([path, { bytes }]) => [path, textOf(bytes)])),
     );
   },
+  deliverables: (store, id) => (dir) => exportDeliverables(store, id, dir),
   library: (store, id) => (dir) => exportLibraries(store, id, dir),
 } satisfies Record<string, (store: Store, id: string) => Export>;
 

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { type Files, under } from '../../files.ts';
 import { type Sandbox, SandboxFileError, SandboxLostError } from '../../sandbox/sandbox.ts';
+import type { Grade } from './grades.ts';
 
 const TIME_LIMIT_MS = 300_000;
-
-/** A grader's fault is an `error`, which leaves the rollout ungraded. It is never a score of 0. */
-export type Grade = { passed: number; total: number } | { error: string };
 
 const verdictSchema = z
   .object({ passed: z.number().nonnegative(), total: z.number().positive() })

@@ -1,44 +1,50 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { groupBy } from '../../collections.pure.ts';
-import { InputError } from '../../errors.ts';
 import { hashOf } from '../../hash.ts';
 import type { PinnedTask } from '../../method/task-run.ts';
+import type { Gateway } from '../../models/gateway.ts';
 import { retryOutages } from '../../retry.ts';
-import type { SandboxProvider } from '../../sandbox/sandbox.ts';
+import type { Sandbox, SandboxProvider, SandboxRequest } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
 import { readTree, stagedTree, treeId } from '../../store/trees.ts';
 import type { AnswerKey } from '../../tasks/answer-key.ts';
-import { readSuite, type Suite } from '../../tasks/suite.ts';
 import { sandboxSlots } from '../manifest.ts';
 import type { Study } from '../studies.ts';
 import { pinnedTask } from '../task-runs.ts';
-import { type Grade, runCheck } from './check.ts';
+import { AnswerKeys, NoAnswerKeyError } from './answer-keys.ts';
+import { runCheck } from './check.ts';
 import { markReaders, markVisits, spreadContamination } from './contamination.ts';
-import { type Gradable, gradable, saveGrade, settledRollouts } from './grades.ts';
+import { type Gradable, gradable, type Grade, gradeIn, saveGrade, settledRollouts } from './grades.ts';
+import { Judge, weightOf } from './judge.ts';
 
 export interface Graders {
   store: Store;
-  sandboxes: SandboxProvider;
   signal: AbortSignal;
+  /** Each is opened only if some task needs it. */
+  sandboxes: () => Promise<SandboxProvider>;
+  /** Null where no model may be asked, as in a rerun. */
+  gateway: (() => Promise<Gateway>) | null;
 }
 
-/**
- * Grades a study's rollouts. Answer keys are read from the suite when they are needed, and are never stored.
- * A grade stands as long as its answer key and what it graded stay the same.
- */
+/** Grades a study's rollouts. A grade stands while its answer key, its judge and what it graded stay the same. */
 export class Grading {
-  #suite: Promise<Suite> | undefined;
+  readonly #answerKeys: AnswerKeys;
+  readonly #judge: Judge;
   readonly #slots: LimitFunction;
 
   constructor(
     private readonly study: Study,
     private readonly graders: Graders,
   ) {
+    this.#answerKeys = new AnswerKeys(study.manifest.spec.tasks);
+    this.#judge = new Judge(graders.store, study);
     this.#slots = pLimit(sandboxSlots(study.manifest));
   }
 
-  /** Grades the rollouts of every task that has settled on its result. */
-  async gradeSettled(): Promise<void> {
+  /** Grades the rollouts of every task that has settled on its result. A judge gets the adopted ones, or `all`. */
+  async gradeSettled(all = false): Promise<void> {
+    // A user's own project has no answer key.
+    if (this.study.manifest.suiteFormat === 'project') return;
     const { store } = this.graders;
     markVisits(store, this.study.id);
     // A few tasks at a time, so that only their answer keys are in memory.
@@ -46,10 +52,10 @@ export class Grading {
     const byTask = groupBy(settledRollouts(store, this.study.id), ({ task }) => task);
     await settle(
       Array.from(byTask, ([task, rollouts]) =>
-        few(() => this.#gradeTask(task, rollouts)).catch((error: unknown) => {
+        few(() => this.#gradeTask(task, rollouts, all)).catch((error: unknown) => {
           if (!(error instanceof NoAnswerKeyError)) throw error;
           const ungraded = rollouts.filter(({ score }) => score === null);
-          saveGrade(store, ungraded, '', { error: error.message });
+          saveGrade(store, ungraded, { key: '', judge: null }, { error: error.message });
         }),
       ),
     ).finally(() => spreadContamination(store));
@@ -57,61 +63,76 @@ export class Grading {
 
   /** Grades one rollout ahead of selection. Only an arm that trains may be handed this, for its train split. */
   async score(task: string, job: string): Promise<number | null> {
-    await this.#gradeTask(task, [gradable(this.graders.store, job)]);
+    await this.#gradeTask(task, [gradable(this.graders.store, job)], true);
     return gradable(this.graders.store, job).score;
   }
 
-  async #gradeTask(id: string, rollouts: readonly Gradable[]): Promise<void> {
+  async #gradeTask(id: string, rollouts: readonly Gradable[], all: boolean): Promise<void> {
     const { store } = this.graders;
     const task = pinnedTask(store, this.study.id, id);
-    const answerKey = await this.#answerKeyOf(task);
+    const answerKey = await this.#answerKeys.of(task);
     if (!answerKey) return;
     await markReaders(store, task, answerKey, rollouts);
 
-    const keyId = treeId(answerKey.files);
-    const keyOf = ({ deliverables }: Gradable): string => hashOf(`${keyId}:${deliverables}`);
-    const due = rollouts.filter((rollout) => rollout.score === null || rollout.key !== keyOf(rollout));
+    const judge = answerKey.kind === 'rubric' ? this.#judge : null;
+    const grader = JSON.stringify([task.prompt, treeId(answerKey.files), judge?.identity]);
+    const keyOf = ({ deliverables }: Gradable): string => hashOf(`${grader}:${deliverables}`);
     await settle(
-      Array.from(groupBy(due, keyOf), async ([key, alike]) => {
-        saveGrade(store, alike, key, await this.#slots(() => this.#grade(task, answerKey, alike[0])));
+      Array.from(groupBy(rollouts, keyOf), async ([key, alike]) => {
+        const due = alike.filter((rollout) => rollout.score === null || rollout.key !== key);
+        const wanted = all || !judge || alike.some((rollout) => rollout.adopted || rollout.key);
+        if (due.length === 0 || !wanted) return;
+        const grade = await this.#grade(task, answerKey, alike[0], key);
+        saveGrade(store, due, { key, judge: judge?.model ?? null }, grade);
       }),
     );
   }
 
-  async #answerKeyOf(task: PinnedTask): Promise<AnswerKey | null> {
-    try {
-      const suite = await (this.#suite ??= readSuite(this.study.manifest.spec.tasks));
-      const answerKey = await suite.answerKey(task.id);
-      const now = suite.tasks.find(({ id }) => id === task.id);
-      if (!answerKey || !now) return null;
-      if (hashOf(now.prompt) === task.prompt && treeId(await now.inputs()) === task.inputs) return answerKey;
-      throw new InputError(
-        'The task has changed since the study began, so its answer key may not fit. Put it back.',
-      );
-    } catch (error) {
-      throw error instanceof InputError ? new NoAnswerKeyError(error.message) : error;
+  async #grade(
+    task: PinnedTask,
+    answerKey: AnswerKey,
+    rollout: Gradable,
+    key: string,
+  ): Promise<Grade | null> {
+    const { store, signal, gateway } = this.graders;
+    signal.throwIfAborted();
+    const deliverables = readTree(store, rollout.deliverables);
+    switch (answerKey.kind) {
+      case 'check':
+        if (deliverables.size === 0) return null;
+        return this.#inSandbox({ staged: stagedTree(store, task.inputs, task.workspace.inputs) }, (sandbox) =>
+          runCheck(sandbox, answerKey.files, deliverables, signal),
+        );
+      case 'rubric':
+        // Its whole weight still counts where scores are pooled.
+        if (deliverables.size === 0) return { passed: 0, total: weightOf(answerKey.rubric.criteria) };
+        return gateway
+          ? this.#judge.grade(gateway, key, answerKey.rubric, deliverables)
+          : this.#inherited(key);
     }
   }
 
-  async #grade(task: PinnedTask, answerKey: AnswerKey, rollout: Gradable): Promise<Grade | null> {
-    const { store, sandboxes, signal } = this.graders;
-    signal.throwIfAborted();
-    const deliverables = readTree(store, rollout.deliverables);
-    if (deliverables.size === 0) return null;
-    if (answerKey.kind !== 'check') return { error: 'Only check.py can grade; this task has a rubric.' };
-
-    return retryOutages(
-      async () => {
-        const sandbox = await sandboxes.open({ staged: stagedTree(store, task.inputs, 'inputs') });
-        return runCheck(sandbox, answerKey.files, deliverables, signal).finally(() => sandbox.close());
-      },
-      { retries: 3, signal },
+  /** The same deliverables keep the grade that they got in the study which this one repeats. */
+  #inherited(key: string): Grade {
+    const { origin } = this.study.manifest;
+    const earlier = origin?.kind === 'rerun' ? gradeIn(this.graders.store, origin.study, key) : undefined;
+    return (
+      earlier ?? {
+        error: 'No judge has seen these deliverables, and a rerun asks no model. Run `tackroom grade`.',
+      }
     );
   }
-}
 
-/** The suite has moved or changed. Grades made earlier stand. */
-class NoAnswerKeyError extends InputError {}
+  #inSandbox(request: SandboxRequest, grade: (sandbox: Sandbox) => Promise<Grade>): Promise<Grade> {
+    const { sandboxes, signal } = this.graders;
+    const once = async (): Promise<Grade> => {
+      signal.throwIfAborted();
+      const sandbox = await (await sandboxes()).open(request);
+      return grade(sandbox).finally(() => sandbox.close());
+    };
+    return this.#slots(() => retryOutages(once, { retries: 3, signal }));
+  }
+}
 
 /** Waits for all, so that no grader is left running when the first failure is thrown. */
 async function settle(work: Promise<void>[]): Promise<void> {

@@ -1,17 +1,96 @@
+import { InputError } from '../../errors.ts';
+import { BudgetError } from '../../models/budget.ts';
+import type { Gateway } from '../../models/gateway.ts';
 import { openSandboxes } from '../../sandbox/index.ts';
+import type { SandboxProvider } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
+import type { Manifest } from '../manifest.ts';
 import { lockStudy } from '../ownership.ts';
-import { refuseImported, type Study } from '../studies.ts';
+import { profileModel } from '../preflight/preflight.ts';
+import { providerOf, resolveModels } from '../roles.ts';
+import { openGateway, type RunOptions } from '../services.ts';
+import { findStudy, refuseImported, type Study } from '../studies.ts';
 import { Grading } from './grade.ts';
+import { withdrawGrades } from './grades.ts';
 
-/** Grades a study that is not running: what is ungraded, and what has a new answer key. */
-export async function regrade(store: Store, study: Study, signal: AbortSignal): Promise<void> {
-  refuseImported(study, 'graded');
-  const owned = lockStudy(store, study.id);
+export interface RegradeOptions {
+  onNotice?: RunOptions['onNotice'];
+  /** Have the judge grade every rollout, and not only the adopted ones. */
+  all?: boolean;
+  /** `provider/model`, which is the study's judge from then on. */
+  judge?: string;
+}
+
+/** Grades a study that is not running: what is ungraded, and what has a new answer key or judge. */
+export async function regrade(
+  store: Store,
+  found: Study,
+  signal: AbortSignal,
+  { all, judge, onNotice = () => {} }: RegradeOptions = {},
+): Promise<void> {
+  refuseImported(found, 'graded');
+  const owned = lockStudy(store, found.id);
+  const opened: { sandboxes?: Promise<SandboxProvider>; gateway?: Promise<Gateway> } = {};
   try {
-    const sandboxes = await openSandboxes(study.manifest.sandbox, { owner: study.id, warm: 0 });
-    await new Grading(study, { store, sandboxes, signal }).gradeSettled().finally(() => sandboxes.close());
+    if (judge !== undefined) await appoint(store, found, judge, signal);
+    const study = findStudy(store, found.id);
+    const { id, manifest } = study;
+    await new Grading(study, {
+      store,
+      signal,
+      sandboxes: () => (opened.sandboxes ??= openSandboxes(manifest.sandbox, { owner: id, warm: 0 })),
+      gateway: () =>
+        (opened.gateway ??= openGateway(store, { id, manifest: judgeAlone(manifest) }, { signal, onNotice })),
+    }).gradeSettled(all);
+  } catch (error) {
+    throw error instanceof BudgetError ? new InputError(error.message) : error;
   } finally {
+    await Promise.allSettled(Object.values(opened).map(async (service) => (await service).close()));
     owned.release();
   }
+}
+
+/** Grading needs no other role's key or server, and is no replay. */
+function judgeAlone(manifest: Manifest): Manifest {
+  const { judge } = manifest.models;
+  const { provider, settings } = providerOf(manifest, judge);
+  const profile = manifest.profiles?.[judge];
+  return {
+    ...manifest,
+    origin: undefined,
+    providers: { [provider]: settings },
+    profiles: profile && { [judge]: profile },
+  };
+}
+
+async function appoint(
+  store: Store,
+  { id, manifest }: Study,
+  judge: string,
+  signal: AbortSignal,
+): Promise<void> {
+  if (!/^[^/]+\/.+$/.test(judge))
+    throw new InputError('--judge takes provider/model, such as ollama/gemma4:12b.');
+  const { spec, folder } = manifest;
+  const { providers, scripted } = resolveModels(
+    {
+      value: { ...spec, models: { solver: judge } },
+      folder,
+      stem: spec.name,
+      mistake: (_, message) => new InputError(message),
+    },
+    store,
+  );
+  const changed: Manifest = {
+    ...manifest,
+    models: { ...manifest.models, judge },
+    providers: { ...providers, ...manifest.providers },
+    scripted: manifest.scripted || scripted,
+  };
+  const profile = manifest.profiles?.[judge] ?? (await profileModel(store, changed, judge, { signal }));
+  const profiles = { ...manifest.profiles, [judge]: profile };
+  store.write(() => {
+    store.run('UPDATE studies SET manifest = ? WHERE id = ?', JSON.stringify({ ...changed, profiles }), id);
+    withdrawGrades(store, id, judge);
+  });
 }

@@ -1,5 +1,3 @@
-import { parseDocument, visit } from 'yaml';
-import { textOf } from '../../files.ts';
 import type { AnswerKey } from '../../tasks/answer-key.ts';
 import type { Step } from '../../trajectory/step.pure.ts';
 
@@ -15,18 +13,8 @@ export function proseOf(answerKey: AnswerKey): string[] {
     case 'check':
       return [];
     case 'rubric':
-      return stringsIn(textOf(answerKey.files.get('rubric.yaml')?.bytes ?? new Uint8Array()));
+      return answerKey.rubric.criteria.flatMap(({ text }) => text.split(/\n\n|\n- /));
   }
-}
-
-function stringsIn(yaml: string): string[] {
-  const strings: string[] = [];
-  visit(parseDocument(yaml), {
-    Scalar(_, { value }) {
-      if (typeof value === 'string') strings.push(value);
-    },
-  });
-  return strings;
 }
 
 /** What stays of a text whether it is wrapped, numbered by line, quoted or escaped as JSON. */

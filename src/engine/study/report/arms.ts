@@ -25,12 +25,14 @@ export interface ArmReport extends Spent {
   meanWithMissing: number | null;
   /** The share of graded tasks that passed everything. */
   allPass: number | null;
+  /** Points passed over points possible in all graded tasks, as JobBench's leaderboard counts. */
+  pooled: number | null;
   /** The mean of each seed, and the mean and standard deviation of those. */
   streams: { seed: number | null; mean: number | null }[];
   streamMean: number | null;
   streamSd: number | null;
   /** The mean of each domain, and the mean of those. */
-  domains: { domain: string; graded: number; mean: number | null }[];
+  domains: { domain: string; graded: number; mean: number | null; pooled: number | null }[];
   macro: number | null;
   /** For each adopted rollout. */
   turns: number | null;
@@ -75,6 +77,7 @@ export function armReport(
       domain,
       graded: scoresOf(part).length,
       mean: mean(scoresOf(part)),
+      pooled: pooledOf(part),
     }),
   ).sort((a, b) => a.domain.localeCompare(b.domain));
   const regrets = outcomes.flatMap(({ regret }) => regret ?? []);
@@ -94,6 +97,7 @@ export function armReport(
     mean: mean(scores),
     meanWithMissing: scores.length ? sum(scores) / clean : null,
     allPass: mean(scores.map((score) => Number(score === 1))),
+    pooled: pooledOf(outcomes),
     streams,
     streamMean: mean(meanOfMeans(streams)),
     streamSd: deviation(meanOfMeans(streams)),
@@ -105,6 +109,13 @@ export function armReport(
     usdPerAccepted: accepted && spent.usd !== null ? spent.usd / accepted : null,
     regret: { n: regrets.length, mean: mean(regrets) },
   };
+}
+
+/** Null unless every graded task counts its points. */
+function pooledOf(outcomes: readonly Outcome[]): number | null {
+  const graded = outcomes.filter(({ score }) => score !== null);
+  const possible = sumIfKnown(graded.map(({ total }) => total));
+  return possible ? sum(graded.map(({ passed }) => passed ?? 0)) / possible : null;
 }
 
 function effortOf(adopted: readonly Outcome[]): Pick<ArmReport, 'turns' | 'toolCalls' | 'toolErrorRate'> {

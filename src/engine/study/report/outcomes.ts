@@ -22,6 +22,9 @@ export interface Outcome extends Spent, Effort {
   delivered: boolean;
   /** Null if it is ungraded or contaminated. */
   score: number | null;
+  /** The points behind the score, where its grader counts them. */
+  passed: number | null;
+  total: number | null;
   contaminated: boolean;
   review: Review | null;
   /** The adopted rollout ran under the harness that the task started from. */
@@ -45,11 +48,14 @@ export function outcomesOf(store: Store, study: Study, tasks: readonly TaskView[
       const { run, arm, seed, domain, task, status, adopted, review, tokens, usd, estimated } = view;
       const rollout = view.rollouts.find(({ label }) => label === adopted);
       const contaminated = view.contaminated !== null;
+      const counted = contaminated || view.score === null ? undefined : rollout;
       return {
         ...{ run, arm, seed, domain, task, position: index + 1, status, adopted },
         rollout: rollout?.id ?? null,
         delivered: rollout?.status === 'delivered',
         score: contaminated ? null : view.score,
+        passed: counted?.passed ?? null,
+        total: counted?.total ?? null,
         contaminated,
         review,
         unchanged: rollout?.harness === view.harness,

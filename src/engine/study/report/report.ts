@@ -12,6 +12,7 @@ import { armReport, type ArmReport } from './arms.ts';
 import { atEqualBudget, type EqualBudget } from './budget.ts';
 import { conditionsOf, DEPARTURES, repairsOf, warningsOf } from './caveats.ts';
 import { type Difference, differenceOf, pairsOf } from './differences.ts';
+import { type Judging, judgingOf, judgingWarnings } from './judging.ts';
 import { type Outcome, outcomesOf } from './outcomes.ts';
 
 export interface ReportOptions extends Partial<Spend> {
@@ -21,6 +22,7 @@ export interface ReportOptions extends Partial<Spend> {
 
 export interface Report extends Omit<StudySummary, 'arms'>, Spent {
   suiteFormat: string;
+  judging: Judging | null;
   /** What to know before reading the numbers, most serious first. */
   warnings: string[];
   /** What the study ran on and under. */
@@ -55,10 +57,17 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
   if (amount !== undefined && summary[unit] === null)
     throw new InputError(`This study's ${unit} are not known, so arms cannot be compared by them.`);
 
+  const { suiteFormat } = study.manifest;
+  const judging = judgingOf(store, study);
   return {
     ...summary,
-    suiteFormat: study.manifest.suiteFormat,
-    warnings: [...warningsOf(summary, tasks), ...libraryWarnings(store, study)],
+    suiteFormat,
+    judging,
+    warnings: [
+      ...warningsOf(summary, tasks),
+      ...judgingWarnings(suiteFormat, judging),
+      ...libraryWarnings(store, study),
+    ],
     conditions: [...conditionsOf(study.manifest), ...repairsOf(modelActivityOf(store, study.id))],
     departures: summary.imported ? [] : DEPARTURES,
     against,

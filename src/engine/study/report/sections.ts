@@ -62,6 +62,7 @@ function scores({ arms, suiteFormat }: Report): Section {
       'mean of graded': (arm) => formatScore(arm.mean),
       'missing as 0': (arm) => formatScore(arm.meanWithMissing),
       'all-pass': suiteFormat === 'lab' && ((arm) => formatScore(arm.allPass)),
+      pooled: suiteFormat === 'jobbench' && ((arm) => formatScore(arm.pooled)),
       tokens: (arm) => formatTokens(arm.tokens),
       cost: (arm) => formatUsd(arm.usd),
     }),
@@ -170,7 +171,7 @@ function effort({ arms, createdAt, endedAt, imported }: Report): Section {
   };
 }
 
-function spending({ arms, tokens, usd }: Report): Section {
+function spending({ arms, tokens, usd, judging }: Report): Section {
   const roles = ['solver', 'improver', 'selector', 'reflector'] as const;
   const priced = arms.some((arm) => roles.some((role) => arm.roles[role].usd));
   const cell = (spent: Pick<Report, 'tokens' | 'usd'>): string =>
@@ -183,6 +184,9 @@ function spending({ arms, tokens, usd }: Report): Section {
     ),
     notes: [
       `Each arm counts the base rollouts that it shares. The study, which ran those once, used ${cell({ tokens, usd })}.`,
+      ...(judging
+        ? [`Judging, now by ${judging.model}, used ${cell(judging)} more, which no arm counts.`]
+        : []),
     ],
   };
 }

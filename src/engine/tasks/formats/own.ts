@@ -1,14 +1,14 @@
-import { isUtf8 } from 'node:buffer';
-import { type Dirent, readFileSync, statSync } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { InputError } from '../../errors.ts';
-import { type Files, textOf } from '../../files.ts';
-import { linkRefused, listFolder, readFolder, unreadable } from '../../folder.ts';
+import type { Files } from '../../files.ts';
+import { linkRefused, listFolder, readFolder } from '../../folder.ts';
 import type { AnswerKey } from '../answer-key.ts';
+import { parseRubric } from '../rubric.ts';
 import type { SuiteEntry } from './format.ts';
+import { readPrompt, readText, subfolders } from './reading.ts';
 
 const LAYOUT = '<domain>/<task>/task.md';
-const MAX_PROMPT_MEBIBYTES = 1;
 
 /** Names that were surely meant as another. Ignoring one would run a task without its inputs or grading. */
 const NEAR_MISSES = new Map([
@@ -62,36 +62,21 @@ function readTask(domain: string, dir: string): SuiteEntry {
   }
   const inputs = find(dir, entries, 'inputs', 'folder');
   const grading = find(dir, entries, 'grading', 'folder');
-  const answerKey = grading ? answerKeyReader(grading) : () => Promise.resolve(null);
+  const assignment = readPrompt(prompt);
+  const answerKey = grading ? answerKeyReader(grading, assignment) : () => Promise.resolve(null);
   return {
     task: {
       id: `${domain}/${basename(dir).normalize()}`,
       domain,
-      prompt: readPrompt(prompt),
+      prompt: assignment,
       inputs: async (): Promise<Files> => (inputs ? readFolder(inputs) : new Map()),
     },
     answerKey,
   };
 }
 
-function readPrompt(path: string): string {
-  let bytes: Buffer;
-  try {
-    if (statSync(path).size > MAX_PROMPT_MEBIBYTES * 2 ** 20) {
-      throw new InputError(`${path} is over ${MAX_PROMPT_MEBIBYTES} MiB. Move its long parts into inputs/.`);
-    }
-    bytes = readFileSync(path);
-  } catch (error) {
-    throw unreadable(path, error);
-  }
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`${path} is not UTF-8. Save it as UTF-8.`);
-  const prompt = textOf(bytes).replace(/\r\n?/g, '\n').trim();
-  if (prompt === '') throw new InputError(`${path} is empty. Write the assignment in it.`);
-  return prompt;
-}
-
-/** Finds the checker at once, so that a missing one stops a study before it has cost anything. */
-function answerKeyReader(dir: string): () => Promise<AnswerKey> {
+/** Finds the checker and reads a rubric at once, so that a mistake stops a study before it has cost anything. */
+function answerKeyReader(dir: string, assignment: string): () => Promise<AnswerKey> {
   const entries = listFolder(dir);
   const check = find(dir, entries, 'check.py', 'file');
   const rubric = find(dir, entries, 'rubric.yaml', 'file') ?? find(dir, entries, 'rubric.yml', 'file');
@@ -102,13 +87,16 @@ function answerKeyReader(dir: string): () => Promise<AnswerKey> {
       `${dir} has no check.py or rubric.yaml. Add one, or remove the folder to leave the task ungraded.`,
     );
   }
-  const [kind, usualName] = check ? (['check', 'check.py'] as const) : (['rubric', 'rubric.yaml'] as const);
+  const grader = check
+    ? ({ kind: 'check' } as const)
+    : ({ kind: 'rubric', rubric: parseRubric(path, readText(path), assignment) } as const);
+  const usualName = check ? 'check.py' : 'rubric.yaml';
   return async () => {
     const files = Array.from(
       await readFolder(dir),
       ([name, content]) => [name === basename(path) ? usualName : name, content] as const,
     );
-    return { kind, files: new Map(files) };
+    return { ...grader, files: new Map(files) };
   };
 }
 
@@ -125,20 +113,4 @@ function find(dir: string, entries: Dirent[], name: string, kind: 'file' | 'fold
 
 function isTask(dir: string): boolean {
   return listFolder(dir).some(({ name }) => name.toLowerCase() === 'task.md');
-}
-
-/** A whole domain or task may be a link: that moves its public and grading parts together. */
-function subfolders(dir: string): string[] {
-  return listFolder(dir)
-    .filter((entry) => !/^[._]/.test(entry.name) && (entry.isDirectory() || linksToFolder(dir, entry)))
-    .map(({ name }) => join(dir, name));
-}
-
-function linksToFolder(dir: string, entry: Dirent): boolean {
-  const path = join(dir, entry.name);
-  try {
-    return entry.isSymbolicLink() && statSync(path).isDirectory();
-  } catch {
-    throw new InputError(`${path} is a link that leads nowhere. Mend or remove it.`);
-  }
 }

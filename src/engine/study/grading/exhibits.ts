@@ -1,0 +1,58 @@
+import { posix } from 'node:path';
+import type { Files } from '../../files.ts';
+import { documentText, readDocument } from '../../tasks/documents.ts';
+import type { Criterion, Rubric } from '../../tasks/rubric.ts';
+
+const NOT_WORK =
+  /(^|\/)(node_modules|\.npm|__pycache__|\.git|\.?venv)\/|\.(lock|map)$|(^|\/)package-lock\.json$/;
+
+/** The deliverables as text, as each criterion of a rubric is shown them. Each file is read once. */
+export async function exhibitsOf(rubric: Rubric, files: Files): Promise<(criterion: Criterion) => string> {
+  const texts = new Map<string, string>();
+  for (const [path, { bytes }] of files) {
+    if (NOT_WORK.test(path)) continue;
+    const text = documentText(await readDocument(path, bytes));
+    const { fileLimit = Infinity } = rubric;
+    const shown = text.length > fileLimit ? `${text.slice(0, fileLimit).toWellFormed()}\n[Cut here.]` : text;
+    texts.set(path, `## File ${JSON.stringify(path)}\n\n${shown}`);
+  }
+  const expected = new Set(rubric.criteria.flatMap(({ deliverables }) => deliverables));
+  const matched = matchDeliverables([...expected], [...texts.keys()]);
+  const named = (name: string): string =>
+    texts.get(matched.get(name) ?? '') ?? `## File ${JSON.stringify(name)}\n\n[It was not delivered.]`;
+
+  return ({ deliverables }) =>
+    (deliverables.length ? deliverables.map(named) : [...texts.values()]).join('\n\n');
+}
+
+const extensionOf = (path: string): string => posix.extname(path).toLowerCase();
+const stemOf = (path: string): string => posix.parse(path).name.toLowerCase();
+const wordsOf = (path: string): string[] => stemOf(path).split(/[-_ ]+/);
+
+/**
+ * The delivered file for each expected name, by LAB's rules: the same name; else the only unclaimed file of
+ * that type; else the one of that type whose name shares the most words with it.
+ */
+export function matchDeliverables(expected: string[], delivered: string[]): Map<string, string> {
+  const matched = new Map<string, string>();
+  const unclaimed = new Set(delivered);
+  const claim = (choose: (name: string, paths: string[]) => string | undefined): void => {
+    for (const name of expected) {
+      const path = matched.has(name) ? undefined : choose(name, [...unclaimed]);
+      if (path !== undefined && unclaimed.delete(path)) matched.set(name, path);
+    }
+  };
+
+  claim((name) => name);
+  claim((name, paths) => paths.find((path) => posix.basename(path) === posix.basename(name)));
+  claim((name, paths) => {
+    const alike = paths.filter(
+      (path) => extensionOf(path) === extensionOf(name) && stemOf(path) !== 'output',
+    );
+    if (alike.length === 1) return alike[0];
+    const shared = (path: string): number =>
+      wordsOf(name).filter((word) => wordsOf(path).includes(word)).length;
+    return alike.filter(shared).sort((a, b) => shared(b) - shared(a))[0];
+  });
+  return matched;
+}
