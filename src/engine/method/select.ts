@@ -35,15 +35,21 @@ export async function select(
   const { store } = run.study;
   const usable = (rollouts: readonly Rollout[]): Rollout[] =>
     rollouts.filter((rollout) => hasContent(store, rollout));
-  const pool = usable(finals);
+  const delivered = usable(finals);
+  const sound = delivered.filter(({ objection }) => !objection);
+  const pool = sound.length ? sound : delivered;
+  const rank = (rollout: Rollout): number => (!hasContent(store, rollout) ? 2 : rollout.objection ? 1 : 0);
   const fallBack = (reason: string): Adoption => {
-    const [standIn] = [...usable(bases), ...pool, ...bases];
+    const [standIn] = [...usable(bases), ...pool, ...bases].toSorted((a, b) => rank(a) - rank(b));
     return { label: standIn?.label ?? 'base1', by: 'fallback', reason };
   };
 
   const [first, second] = pool;
   if (!first) return fallBack('No final delivered anything.');
-  if (!second) return { label: first.label, by: 'only', reason: 'It was the only final that delivered.' };
+  if (!second) {
+    const feat = delivered.length > 1 ? 'passed its checks' : 'delivered';
+    return { label: first.label, by: 'only', reason: `It was the only final that ${feat}.` };
+  }
 
   const { chosen, why } = await choose(run, pool, { label: 'select' });
   return chosen === null
