@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { textFiles } from '../../src/engine/files.ts';
+import { codeProblems } from '../../src/engine/harness/check.ts';
 import { applyEdits } from '../../src/engine/harness/problem.pure.ts';
 import { SURFACES } from '../../src/engine/harness/surface.pure.ts';
 import { validate } from '../../src/engine/harness/validate.pure.ts';
@@ -11,7 +12,7 @@ import { openStore } from '../../src/engine/store/store.ts';
 import { putTextTree, readTextTree } from '../../src/engine/store/trees.ts';
 import { importHarness, writeNewFolder } from '../../src/engine/study/harnesses/folders.ts';
 import { lineageOf } from '../../src/engine/study/harnesses/lineage.ts';
-import { codeProblems, solverPrompt } from '../../src/engine/study/harnesses/loading.ts';
+import { solverPrompt } from '../../src/engine/study/harnesses/solver-prompt.ts';
 import {
   createHarness,
   deleteHarness,
@@ -199,6 +200,11 @@ test('a probe runs an unsaved edit beside its parent, under the very prompt that
   await expect(
     createProbe(store, { ...request, edit: new Map([...edit, ['skills/a/SKILL.md', '']]) }, onNotice),
   ).rejects.toThrow('The edit cannot run as it is');
+
+  const broken = new Map([...edit, ['scripts/a.py', 'x =']]);
+  await expect(createProbe(store, { ...request, edit: broken }, onNotice)).rejects.toThrow(
+    'not valid Python',
+  );
 
   await runStudy(store, await createProbe(store, request, onNotice), {
     signal: new AbortController().signal,

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { textFiles } from '../../engine/files.ts';
+import { codeProblems } from '../../engine/harness/check.ts';
 import { stockHarness } from '../../engine/harness/folder.ts';
 import type { Harness } from '../../engine/harness/harness.pure.ts';
 import type { Problem } from '../../engine/harness/problem.pure.ts';
@@ -7,7 +8,7 @@ import { projectFiles } from '../../engine/harness/project.ts';
 import { type SurfaceName, SURFACES } from '../../engine/harness/surface.pure.ts';
 import type { Store } from '../../engine/store/store.ts';
 import { writeNewFolder } from '../../engine/study/harnesses/folders.ts';
-import { codeProblems, solverPrompt } from '../../engine/study/harnesses/loading.ts';
+import { solverPrompt } from '../../engine/study/harnesses/solver-prompt.ts';
 import { createHarness } from '../../engine/study/harnesses/saved.ts';
 import { storedHarness } from '../../engine/study/harnesses/stored.ts';
 

@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { EXECUTORS } from '../executors/executors.ts';
-import { checkHarness } from '../harness/check.ts';
+import { checkHarness, codeProblems } from '../harness/check.ts';
 import type { Harness } from '../harness/harness.pure.ts';
 import { formatProblem, type Problem } from '../harness/problem.pure.ts';
 import { componentOf, COMPONENTS, type Surface, SURFACES } from '../harness/surface.pure.ts';
@@ -48,7 +48,7 @@ export async function startingHarness(
     store,
     resolveId(store, { table: 'trees', noun: 'harness', remedy }, source.id ?? ''),
   );
-  return accepted(harness, validate(surface, harness));
+  return accepted(harness, [...validate(surface, harness), ...(await codeProblems(surface, harness))]);
 }
 
 /** What an earlier study adopted for each task, less the edits to the groups in `without`. */

@@ -41,6 +41,7 @@ async function template(): Promise<Draft> {
     'sandbox.type': sandbox.type === 'auto' ? undefined : sandbox.type,
     'sandbox.image': sandbox.image === 'tackroom-sandbox' ? undefined : sandbox.image,
     'sandbox.concurrency': sandbox.concurrency,
+    'sandbox.kubernetes': sandbox.kubernetes,
   });
   return { text, path };
 }
