@@ -8,6 +8,7 @@ import { openStore } from '../../src/engine/store/store.ts';
 import { addSuite, forgetSuite, listSuites, openSuite } from '../../src/engine/tasks/registry.ts';
 import { readSuite } from '../../src/engine/tasks/suite.ts';
 import { type NewTask, writeTask } from '../../src/engine/tasks/write.ts';
+import { GRADERS } from '../../src/renderer/tasks/graders.ts';
 import { tempDir } from '../support/temp.ts';
 
 const input = (name: string): NewTask['inputs'][number] => [name, { bytes: Buffer.from('data') }];
@@ -16,7 +17,7 @@ const TASK: NewTask = {
   name: 'new',
   prompt: 'Do it.',
   inputs: [input('a.csv')],
-  checker: 'pass',
+  grading: { file: 'check.py', text: 'pass' },
 };
 
 const everything = (dir: string) => readdirSync(dir, { recursive: true }).sort();
@@ -30,7 +31,19 @@ test('a written task reads back, in a domain that exists under another letter ca
   expect(textOf((await read.answerKey('Sales/new'))!.files.get('check.py')!.bytes)).toBe('pass');
 });
 
+test('the rubric that the window offers is a valid one', async () => {
+  const suite = tempDir();
+  const id = await writeTask(suite, {
+    ...TASK,
+    grading: { file: 'rubric.yaml', text: GRADERS['rubric.yaml'].template },
+  });
+  expect(await (await readSuite(suite)).answerKey(id)).toMatchObject({
+    rubric: { criteria: [{ weight: 1 }, { weight: 2 }] },
+  });
+});
+
 test.each<[Partial<NewTask>, string]>([
+  [{ grading: { file: 'rubric.yaml', text: 'criterea: [a]' } }, 'rubric.yaml:1'],
   [{ name: 'OLD' }, 'already a task'],
   [{ domain: 'linked' }, 'is a link or a file'],
   [{ domain: '..' }, 'The domain cannot be used'],

@@ -72,7 +72,9 @@ describeUnless(chromiumMissing, 'the Tasks view', () => {
       { name: 'refunds.bin', mimeType: 'application/octet-stream', buffer: bytes },
       { name: 'März final.csv', mimeType: 'text/csv', buffer: Buffer.from('a,b\n') },
     ]);
-    await page.getByRole('checkbox', { name: 'Score this task' }).click();
+    await page.getByRole('radio', { name: 'Rubric' }).click();
+    await page.getByText('criteria').first().waitFor();
+    await page.getByRole('radio', { name: 'Checker' }).click();
     await page.getByText('EXPECTED').first().waitFor();
     await expectAccessible(page);
     await screenshots(page, 'tasks-new');

@@ -22,7 +22,7 @@ const newTask = z.object({
   name: z.string(),
   prompt: z.string(),
   inputs: z.array(z.file()),
-  checker: z.string().nullable(),
+  grading: z.object({ file: z.enum(['check.py', 'rubric.yaml']), text: z.string() }).nullable(),
 });
 
 export const tasks = {

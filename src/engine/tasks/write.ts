@@ -12,8 +12,8 @@ export interface NewTask {
   name: string;
   prompt: string;
   inputs: [name: string, content: FileContent][];
-  /** The text of `grading/check.py`. Null leaves the task ungraded. */
-  checker: string | null;
+  /** Null leaves the task ungraded. */
+  grading: { file: 'check.py' | 'rubric.yaml'; text: string } | null;
 }
 
 const folded = (name: string): string => name.normalize().toLowerCase();
@@ -43,7 +43,7 @@ export async function writeTask(suite: string, task: NewTask): Promise<string> {
   const files = new Map([
     ...textFiles([['task.md', `${task.prompt.trim()}\n`]]),
     ...under('inputs', task.inputs),
-    ...textFiles(task.checker === null ? [] : [['grading/check.py', task.checker]]),
+    ...textFiles(task.grading ? [[`grading/${task.grading.file}`, task.grading.text]] : []),
   ]);
   // Readers pass over a folder that starts with a dot, so they never see half a task.
   const staging = join(suite, `.new-${newId()}`);

@@ -45,8 +45,8 @@ function Revealed({ address, onHide }: { address: TaskAddress; onHide: () => voi
           </>
         ) : (
           <EmptyState icon={CircleDashed} title="This task has no grading files">
-            To score it, add grading/check.py to its folder. Until then its rollouts are ungraded, which is
-            not a zero.
+            To score it, add grading/check.py or grading/rubric.yaml to its folder. Until then its rollouts
+            are ungraded, which is not a zero.
           </EmptyState>
         )
       }

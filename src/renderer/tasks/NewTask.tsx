@@ -8,7 +8,6 @@ import {
   api,
   Button,
   Callout,
-  Checkbox,
   Columns,
   Editor,
   Field,
@@ -19,6 +18,7 @@ import {
   Row,
   Scroll,
   Section,
+  Segmented,
   Select,
   Stack,
   Textarea,
@@ -27,27 +27,18 @@ import {
   useSearchParam,
 } from '../ui/index.ts';
 import { Attachments, MAX_ATTACHED_BYTES, sizeOf } from './Attachments.tsx';
+import { type Grader, GRADERS } from './graders.ts';
 import { addSuite, type Suite, withQuery } from './suites.ts';
 import styles from './Tasks.module.css';
 
-const CHECKER = `import json
-
-EXPECTED = {"total": 42}
-
-
-def is_right(key):
-    # A checker that crashes leaves the rollout ungraded, so bad output must score 0.
-    try:
-        with open("/workspace/output/answer.json", encoding="utf-8-sig") as file:
-            return json.load(file)[key] == EXPECTED[key]
-    except Exception:
-        return False
-
-
-print(json.dumps({"passed": sum(map(is_right, EXPECTED)), "total": len(EXPECTED)}))
-`;
-
-const BLANK = { domain: '', name: '', prompt: '', inputs: [] as File[], graded: false, checker: CHECKER };
+const BLANK = {
+  domain: '',
+  name: '',
+  prompt: '',
+  inputs: [] as File[],
+  grader: 'none' as Grader | 'none',
+  texts: { 'check.py': GRADERS['check.py'].template, 'rubric.yaml': GRADERS['rubric.yaml'].template },
+};
 
 /** Outside React, so that a look at another view loses nothing. */
 const typed = signal(BLANK);
@@ -55,7 +46,7 @@ const typed = signal(BLANK);
 const change = (changed: Partial<typeof BLANK>): void => typed.set({ ...typed.get(), ...changed });
 
 export function NewTask({ suites }: { suites: Suite[] }): ReactNode {
-  const { domain, name, prompt, inputs, graded, checker } = useSignal(typed);
+  const { domain, name, prompt, inputs, grader, texts } = useSignal(typed);
   const [chosen, setSuite] = useSearchParam('suite');
   const own = suites.filter(({ bundled }) => !bundled);
   const suite = (own.find(({ location }) => location === chosen) ?? own[0])?.location;
@@ -85,7 +76,8 @@ export function NewTask({ suites }: { suites: Suite[] }): ReactNode {
     suite && filled && !domainFault && !ownFault && sizeOf(inputs) <= MAX_ATTACHED_BYTES && !write.isPending;
 
   function submit(): void {
-    if (suite) write.mutate({ suite, domain, name, prompt, inputs, checker: graded ? checker : null });
+    const grading = grader === 'none' ? null : { file: grader, text: texts[grader] };
+    if (suite) write.mutate({ suite, domain, name, prompt, inputs, grading });
   }
   useCommands('Tasks', [
     { title: 'Create the task', icon: Plus, keys: 'mod+enter', disabled: !ready, run: submit },
@@ -165,23 +157,30 @@ export function NewTask({ suites }: { suites: Suite[] }): ReactNode {
         <Section title="Inputs" description="The agent finds them in inputs/.">
           <Attachments files={inputs} onChange={(files) => change({ inputs: files })} />
         </Section>
-        <Section
-          title="Grading"
-          description="A checker runs afterwards, in a sandbox of its own. No agent or stage sees it."
-        >
-          <Checkbox
-            label="Score this task with check.py"
-            checked={graded}
-            onChange={(on) => change({ graded: on })}
-          />
-          {graded && (
+        <Section title="Grading" description="No agent or stage ever sees it.">
+          <Row gap={3}>
+            <Segmented
+              label="Graded by"
+              value={grader}
+              onChange={(next) => change({ grader: next })}
+              options={[
+                { value: 'none', label: 'Ungraded' },
+                ...(['check.py', 'rubric.yaml'] as const).map((value) => ({
+                  value,
+                  label: GRADERS[value].label,
+                })),
+              ]}
+            />
+            <span className="faint small">{grader !== 'none' && GRADERS[grader].about}</span>
+          </Row>
+          {grader !== 'none' && (
             <div className={styles.checker}>
               <Editor
-                label="check.py"
-                path="check.py"
+                label={grader}
+                path={grader}
                 fitUpTo={480}
-                value={checker}
-                onChange={(text) => change({ checker: text })}
+                value={texts[grader]}
+                onChange={(text) => change({ texts: { ...texts, [grader]: text } })}
               />
             </div>
           )}
