@@ -58,7 +58,7 @@ describeUnless(chromiumMissing, 'the replay viewer', () => {
     expect(await cursorOf(page).getByRole('link').getAttribute('href')).toMatch(
       /^\/harnesses\/tree\/\w+\?file=skills%2Frecount%2FSKILL.md$/,
     );
-    await page.getByText('scripted', { exact: true }).waitFor();
+    await page.getByText('Scripted', { exact: true }).waitFor();
     await laneOf(page, 'dom1').getByText('sampling noise').waitFor();
     await page.getByRole('button', { name: '5 matching steps' }).click();
     await gridOf(page).getByText('echo part 3').first().waitFor();

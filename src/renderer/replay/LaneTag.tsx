@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Origin } from '../../engine/study/rollouts.ts';
-import { RoleTag, Badge } from '../ui/index.ts';
+import { RoleTag } from '../ui/index.ts';
 import styles from './shared.module.css';
 
 /** A job's label in its role's colour, or the name of an imported file. */
@@ -18,8 +18,4 @@ export function LaneTag({ lane: { kind, label } }: { lane: Pick<Origin, 'kind' |
       {kind !== 'rollout' && kind !== label && <span className="faint small">{kind}</span>}
     </>
   );
-}
-
-export function Scripted(): ReactNode {
-  return <Badge title="A scripted model gave these replies, so they measure nothing.">scripted</Badge>;
 }

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useState } from 'react';
-import { Button, Callout, PageHeader, Split, useCommands } from '../ui/index.ts';
+import { Button, Callout, PageHeader, ScriptedBadge, Split, useCommands } from '../ui/index.ts';
 import { showLanes } from './address.ts';
 import { ChooseLanes } from './catalog/ChooseLanes.tsx';
 import type { Comparison, Lane } from './comparison.ts';
@@ -10,7 +10,6 @@ import styles from './lanes/lanes.module.css';
 import { Transport } from './lanes/Transport.tsx';
 import { useLanes } from './lanes/useLanes.ts';
 import { usePlayback } from './lanes/usePlayback.ts';
-import { Scripted } from './LaneTag.tsx';
 import { Inspector, openTab } from './panels/Inspector.tsx';
 
 /** The value that all the lanes have, if they agree. */
@@ -48,7 +47,7 @@ export function Viewer({ comparison, actions }: { comparison: Comparison; action
           </>
         }
       >
-        {all.every(({ scripted }) => scripted) && <Scripted />}
+        {all.every(({ scripted }) => scripted) && <ScriptedBadge />}
         <span className="truncate">
           {[shared(originals, 'studyName'), shared(all, 'model')].filter(Boolean).join(' · ')}
         </span>

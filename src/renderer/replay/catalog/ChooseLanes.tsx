@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { MOST_LANES } from '../../../engine/trajectory/align.pure.ts';
 import { Dialog, Loaded } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
-import styles from './catalog.module.css';
+import styles from '../shared.module.css';
 import { Catalog, IMPORTS, useSources } from './Catalog.tsx';
 
 interface Props {

@@ -14,11 +14,12 @@ import {
   type MenuItem,
   roleOf,
   Row,
+  ScriptedBadge,
   Spacer,
   StatusIcon,
 } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
-import { LaneTag, Scripted } from '../LaneTag.tsx';
+import { LaneTag } from '../LaneTag.tsx';
 import { shortName, SIGNS, traceEdits } from './edits.ts';
 import styles from './lanes.module.css';
 import type { Lanes } from './useLanes.ts';
@@ -136,7 +137,7 @@ export function LaneHeader({ lanes, lane, arrange, openHarness }: Props): ReactN
             contaminated
           </Badge>
         )}
-        {lane.scripted && !all.every(({ scripted }) => scripted) && <Scripted />}
+        {lane.scripted && !all.every(({ scripted }) => scripted) && <ScriptedBadge />}
         <Spacer />
         <span style={{ display: 'flex', margin: '-2px 0' }}>
           <Menu label={`Actions for lane ${index + 1}`} items={items} />

@@ -17,7 +17,7 @@ import {
 } from '../../ui/index.ts';
 import type { Lane } from '../comparison.ts';
 import type { Placed } from '../steps/StepDetail.tsx';
-import styles from './panels.module.css';
+import styles from '../shared.module.css';
 
 interface Props extends Placed {
   /** Lanes whose harness the fork may take instead. */
@@ -113,7 +113,7 @@ export function ForkDialog({ lane, step, others, onClose, onForked }: Props): Re
         ))}
       </datalist>
       {fork.error && <Callout tone="failure">{fork.error.message}</Callout>}
-      <div className={styles.editor}>
+      <div className={styles.framed}>
         <Loaded query={tree}>
           {({ files }) => (
             <HarnessEditor

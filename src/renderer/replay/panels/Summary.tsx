@@ -11,6 +11,7 @@ import {
   formatTokens,
   formatUsd,
   Row,
+  ScriptedBadge,
   Scroll,
   Section,
   Table,
@@ -18,7 +19,7 @@ import {
 import type { Lane } from '../comparison.ts';
 import { isResampled, tokensOf } from '../lanes/LaneHeader.tsx';
 import type { Lanes } from '../lanes/useLanes.ts';
-import { LaneTag, Scripted } from '../LaneTag.tsx';
+import { LaneTag } from '../LaneTag.tsx';
 import styles from './panels.module.css';
 
 interface Props {
@@ -40,7 +41,7 @@ export function Summary({ lanes, arrange }: Props): ReactNode {
       cell: (lane) => (
         <Row style={{ maxWidth: 240 }}>
           <LaneTag lane={lane} />
-          {lane.scripted && <Scripted />}
+          {lane.scripted && <ScriptedBadge />}
         </Row>
       ),
     },
