@@ -7,7 +7,8 @@ import { armNamed } from '../../src/engine/study/manifest.ts';
 import { planStudy } from '../../src/engine/study/plan.ts';
 import { parseStudy } from '../../src/engine/study/spec.ts';
 import { findStudy, setStatus } from '../../src/engine/study/studies.ts';
-import { finishTaskRun, taskRunsOf } from '../../src/engine/study/task-runs.ts';
+import { settleTaskRun } from '../../src/engine/study/tally.ts';
+import { taskRunsOf } from '../../src/engine/study/task-runs.ts';
 
 const TURNS = 12;
 
@@ -27,7 +28,8 @@ export async function largeStudy(store: Store, rollouts: number) {
   );
 
   const { id, release } = await createStudy(store, plan, () => {});
-  const { manifest } = findStudy(store, id);
+  const study = findStudy(store, id);
+  const { manifest } = study;
   const random = seededRandom('large study');
   store.write(() => {
     const blob = putBlob(store, '{}');
@@ -94,12 +96,14 @@ export async function largeStudy(store: Store, rollouts: number) {
             seq: position + 1,
             kind: 'call',
             tool: 'bash',
-            title: 'ls', unfinished: 0, copied: 0,
+            title: 'ls',
+            unfinished: 0,
+            copied: 0,
             ...usage,
           });
         }
       }
-      finishTaskRun(store, run.id, {
+      settleTaskRun(store, study, run, {
         label: run.arm === 'base' ? 'base1' : 'agg2',
         by: 'selector',
         reason: '',

@@ -2,27 +2,31 @@ import colors from 'picocolors';
 import { InputError } from '../engine/errors.ts';
 import { formatScore, formatSeconds, formatTokens, formatUsd } from '../engine/figures.pure.ts';
 import { progressOf } from '../engine/study/progress.ts';
-import { type JobView, type TaskView, viewOf } from '../engine/study/view.ts';
+import { type Outcome, outcomesOf } from '../engine/study/report/outcomes.ts';
+import { talliedRuns } from '../engine/study/tally.ts';
+import { type JobView, summaryOf, type TaskView, viewOf } from '../engine/study/view.ts';
 import { suggest } from '../engine/suggest.ts';
 import { counted } from '../engine/text.pure.ts';
 import { withStudy } from './store.ts';
-import { type GlobalOptions, plain, print } from './terminal/output.ts';
+import { type GlobalOptions, plain, print, printJson } from './terminal/output.ts';
 import { statusLine } from './terminal/progress.ts';
 import { heading } from './terminal/study.ts';
 import { table } from './terminal/table.ts';
 
 export function run(options: GlobalOptions, id: string, task?: string): Promise<void> {
   return withStudy(options, id, (store, study) => {
-    const view = viewOf(store, study);
     if (task !== undefined) {
+      const view = viewOf(store, study);
       const tasks = tasksNamed(view.tasks, task);
       return print(options, { ...view, tasks }, () => [heading(view), ...tasks.flatMap(ledgerText)]);
     }
-    print(options, view, () => [
-      heading(view),
-      tasksText(view.tasks),
+    if (options.json) return printJson(viewOf(store, study));
+
+    print(options, outcomesOf(store, study, talliedRuns(store, study)), (outcomes) => [
+      heading(summaryOf(study)),
+      tasksText(outcomes),
       study.status === 'running' && statusLine(progressOf(store, study)),
-      colors.dim(plain(`For one task's ledger: tackroom show ${view.id} ${view.tasks[0]?.task ?? 'TASK'}`)),
+      colors.dim(plain(`For one task's ledger: tackroom show ${study.id} ${outcomes[0]?.task ?? 'TASK'}`)),
     ]);
   });
 }
@@ -36,7 +40,7 @@ function tasksNamed(tasks: TaskView[], typed: string): TaskView[] {
   );
 }
 
-function tasksText(tasks: TaskView[]): string {
+function tasksText(tasks: Outcome[]): string {
   return table(tasks, [
     { title: 'task', cell: ({ task }) => task },
     { title: 'arm', cell: ({ arm, seed }) => (seed === null ? arm : `${arm}, seed ${seed}`) },
@@ -46,13 +50,16 @@ function tasksText(tasks: TaskView[]): string {
       cell: ({ adopted, adoptedBy }) =>
         adoptedBy === 'fallback' ? `${adopted ?? ''} (stand-in)` : (adopted ?? ''),
     },
-    { title: 'score', figure: true, cell: ({ score }) => formatScore(score) },
-    { title: 'rollouts', figure: true, cell: ({ rollouts }) => rollouts.length },
-    { title: 'stages', figure: true, cell: ({ stages }) => stages.length },
+    {
+      title: 'score',
+      figure: true,
+      cell: ({ score, contaminated }) => (contaminated ? 'contaminated' : formatScore(score)),
+    },
+    { title: 'stages', figure: true, cell: ({ stages }) => stages },
     {
       title: 'fell back',
       figure: true,
-      cell: ({ stages }) => stages.filter(({ outcome }) => outcome === 'fell-back').length,
+      cell: ({ fellBack }) => fellBack,
     },
     { title: 'tokens', figure: true, cell: ({ tokens }) => formatTokens(tokens) },
   ]);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { modelActivityOf } from '../../src/engine/models/activity.ts';
+import { callsUnderWay } from '../../src/engine/models/activity.ts';
 import { Budget } from '../../src/engine/models/budget.ts';
 import { Gateway } from '../../src/engine/models/gateway.ts';
 import { keysFrom } from '../../src/engine/models/keys.ts';
@@ -39,7 +39,7 @@ function gateways(settings: ServerSettings) {
       .ask(HELLO, Infinity)
       .finally(() => gateway.close());
   };
-  return { ask, calls: () => modelActivityOf(store, 's').calls };
+  return { ask, calls: () => callsUnderWay(store, 's') };
 }
 
 test('a call is seen queued, loading, in prefill and generating, and is not charged for its wait', async () => {

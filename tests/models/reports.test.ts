@@ -2,7 +2,8 @@
 import { createRequire } from 'node:module';
 import { request } from 'undici';
 import { describe, expect, test } from 'vitest';
-import { modelActivityOf } from '../../src/engine/models/activity.ts';
+import { progressOf } from '../../src/engine/study/progress.ts';
+import { findStudy } from '../../src/engine/study/studies.ts';
 import { ollamaProvider } from '../../src/engine/models/ollama.ts';
 import { readRequest } from '../../src/engine/models/recording.ts';
 import { bash, ranStudy, write } from '../support/study.ts';
@@ -72,7 +73,7 @@ test('2. calls arrive as raw tokens or as JSON text', async () => {
     'Wrote output/answer.txt.',
   ]);
   expect(view().tasks[0].rollouts[0]).toMatchObject({ status: 'delivered', ending: 'finished' });
-  expect(modelActivityOf(store, id).recovered).toBe(3);
+  expect(progressOf(store, findStudy(store, id)).models.recovered).toBe(3);
 });
 
 describe('3. a parser fails, the model loops, and the answer is a blank 200', () => {
@@ -113,7 +114,7 @@ test('4. Gemma 3 has no tool template', async () => {
   expect(profile).toMatchObject({ tools: 'prompted', exchange: 'passed', stages: 'one-shot' });
   expect(rollout.status).toBe('delivered');
   expect(ollama.chats[0].messages[0].content).toMatch(/<tool_call>[^]*- bash: [^]*Do d\/t1/);
-  expect(modelActivityOf(store, id).recovered).toBe(0);
+  expect(progressOf(store, findStudy(store, id)).models.recovered).toBe(0);
 });
 
 test('5. roles must alternate, and system text is refused', async () => {

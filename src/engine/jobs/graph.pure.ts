@@ -1,5 +1,7 @@
-export type StageKind = 'propose' | 'compose' | 'select' | 'reflect';
-export type JobKind = 'rollout' | StageKind;
+export const JOB_KINDS = ['rollout', 'propose', 'compose', 'select', 'reflect'] as const;
+
+export type JobKind = (typeof JOB_KINDS)[number];
+export type StageKind = Exclude<JobKind, 'rollout'>;
 
 /** Within a task, a job is known by its kind and label. A stage and its rollout share a label. */
 export interface JobName {

@@ -19,7 +19,7 @@ export interface ModelActivity {
   calls: Activity[];
   /** Jobs that are ready, and wait for a slot. */
   queued: number;
-  /** Of generation, over the latest calls. */
+  /** Of generation. */
   tokensPerSecond: number | null;
   /** The share of prompt tokens that came from a cache. Null if the server has reported none. */
   cacheHits: number | null;

@@ -1,12 +1,11 @@
 import type { Store } from '../store/store.ts';
-import type { Activity, ModelActivity } from './activity.pure.ts';
+import type { Activity } from './activity.pure.ts';
 import type { Sign } from './chat.ts';
 
 /** A call that ends sooner than this is never written. */
 const BEAT_MS = 400;
 /** A row this old was left by a process that was killed. */
 const STALE_MS = 10_000;
-const RECENT_CALLS = 20;
 
 /** Follows one call, and tells the store how it stands at every beat. */
 export class Watch {
@@ -63,32 +62,12 @@ export class Watch {
   }
 }
 
-/** What a study's models are doing, and how they have fared. Any process can read it. */
-export function modelActivityOf(store: Store, study: string): ModelActivity {
-  const calls = store.all<{ activity: string }>(
-    `SELECT activity FROM call_activity a JOIN jobs j ON j.id = a.job WHERE j.study = ? AND a.updated_at > ?`,
-    ...[study, Date.now() - STALE_MS],
-  );
-  const ofStudy = 'FROM jobs j JOIN calls c ON c.job = j.id WHERE j.study = ?';
-  const totals = store.one<Pick<ModelActivity, 'cacheHits' | 'recovered' | 'trimmed' | 'largestPrompt'>>(
-    `SELECT nullif(total(cached_tokens), 0) / total(input_tokens) AS cacheHits, total(recovered) AS recovered,
-       total(trimmed) AS trimmed, max(input_tokens) AS largestPrompt ${ofStudy}`,
-    study,
-  );
-  const { tokensPerSecond } = store.one<Pick<ModelActivity, 'tokensPerSecond'>>(
-    `SELECT 1000.0 * sum(output_tokens) / sum(generation_ms) AS tokensPerSecond
-     FROM (SELECT output_tokens, generation_ms ${ofStudy} AND generation_ms >= 50 ORDER BY c.id DESC LIMIT ?)`,
-    ...[study, RECENT_CALLS],
-  );
-  const { queued } = store.one<{ queued: number }>(
-    `SELECT count(*) AS queued FROM jobs j WHERE study = ? AND result IS NULL
-       AND NOT EXISTS (SELECT 1 FROM attempts WHERE job = j.id AND outcome IS NULL)`,
-    study,
-  );
-  return {
-    calls: calls.map(({ activity }) => JSON.parse(activity) as Activity),
-    queued,
-    tokensPerSecond,
-    ...totals,
-  };
+/** What a study's models are doing. Any process can read it. */
+export function callsUnderWay(store: Store, study: string): Activity[] {
+  return store
+    .all<{ activity: string }>(
+      'SELECT activity FROM call_activity a CROSS JOIN jobs j ON j.id = a.job WHERE j.study = ? AND a.updated_at > ?',
+      ...[study, Date.now() - STALE_MS],
+    )
+    .map(({ activity }) => JSON.parse(activity) as Activity);
 }

@@ -6,9 +6,9 @@ import { graphOf, METHODS, takesTurns } from '../method/methods.ts';
 import { type RunningStudy, taskHash, type TaskRun } from '../method/task-run.ts';
 import { armNamed } from './manifest.ts';
 import type { Study } from './studies.ts';
+import { settleTaskRun } from './tally.ts';
 import {
   chainsOf,
-  finishTaskRun,
   jobCounts,
   ownLibrary,
   pinnedTask,
@@ -59,7 +59,7 @@ async function train(stream: Stream, rows: TaskRunRow[], score: Scorer): Promise
     runs: rows.map((row) => taskRun(stream, row, { rows: [], finished: Promise.resolve(), pathAfter: 1 })),
     score: (run, rollout) => score(run.task.id, rollout.id),
   });
-  for (const { id } of rows) finishTaskRun(stream.running.store, id, null);
+  for (const row of rows) settleTaskRun(stream.running.store, stream.study, row, null);
   return harness;
 }
 
@@ -79,7 +79,7 @@ function runChain(stream: Stream, chain: TaskRunRow[]): Promise<unknown> {
     });
     const finished = METHODS[arm.method]
       .run(run)
-      .then((adoption) => finishTaskRun(running.store, row.id, adoption));
+      .then((adoption) => settleTaskRun(running.store, stream.study, row, adoption));
     return Promise.all([earlier, finished]).then(() => undefined);
   }, Promise.resolve());
 }

@@ -1,14 +1,22 @@
-import { groupBy, mean, sum } from '../collections.pure.ts';
-import { type JobName, nameOf, orderedPath, ownedName } from '../jobs/graph.pure.ts';
+import { sum } from '../collections.pure.ts';
+import {
+  isBase,
+  JOB_KINDS,
+  type JobKind,
+  type JobName,
+  nameOf,
+  orderedPath,
+  ownedName,
+} from '../jobs/graph.pure.ts';
 import { graphOf, takesTurns } from '../method/methods.ts';
 import type { Activity, ModelActivity } from '../models/activity.pure.ts';
-import { modelActivityOf } from '../models/activity.ts';
+import { callsUnderWay } from '../models/activity.ts';
 import type { Store } from '../store/store.ts';
-import { type Entry, ledgerOf } from './ledger.ts';
-import { armNamed, isImported, jobSlots } from './manifest.ts';
-import { type Spent, totalSpent } from './spend.ts';
+import { armNamed, isImported, jobSlots, type Manifest } from './manifest.ts';
+import type { Spent } from './spend.ts';
 import type { Study } from './studies.ts';
-import { chainsOf, taskRunsOf } from './task-runs.ts';
+import { added, type Sums, sumsOf, type TalliedRun, talliedRuns } from './tally.ts';
+import { chainsOf } from './task-runs.ts';
 
 export interface Count {
   done: number;
@@ -27,76 +35,102 @@ export interface Progress extends Spent {
 }
 
 /** How far a study has got. It is read from the store alone, so any process can watch any study. */
-export function progressOf(store: Store, { id, manifest, status }: Study): Progress {
-  const runs = taskRunsOf(store, id);
-  const ledger = ledgerOf(store, id);
-  const entries = [...new Map([...ledger.values()].flat().map((entry) => [entry.id, entry])).values()];
-  const finished = entries.filter(({ result }) => result);
-  const models = modelActivityOf(store, id);
-  const calls = new Map(models.calls.map((call) => [call.job, call]));
-  const usualMs = usualDurations(finished);
+export function progressOf(store: Store, study: Study): Progress {
+  const { manifest } = study;
+  const runs = talliedRuns(store, study);
+  const byKind = new Map(JOB_KINDS.map((kind) => [kind, sumsOf(runs, kind)]));
+  const all = added([...byKind.values()]);
+  const meanMs = (sums?: Sums): number | undefined =>
+    sums?.finished ? (sums.ms ?? 0) / sums.finished : undefined;
+  const unfinished = runs.filter(({ status }) => status === null);
+  const left = workLeft(manifest, unfinished, (kind) => meanMs(byKind.get(kind)) ?? meanMs(all) ?? 0);
 
-  const pending = new Map<string, JobName & { ms: number }>();
-  const running = new Map<string, Progress['running'][number]>();
-  let longestChain = 0;
-  for (const chain of chainsOf(runs.filter((run) => run.status === null))) {
-    const arm = armNamed(manifest, chain[0].arm);
+  const calls = callsUnderWay(store, study.id);
+  const open = new Map(
+    unfinished.flatMap((run) =>
+      run.entries.filter(({ result }) => !result).map((entry) => [entry.id, { run, entry }]),
+    ),
+  );
+  const running = [...open.values()]
+    .filter(({ entry }) => entry.runningSince && study.status === 'running')
+    .map(({ run: { task, arm }, entry: { id, kind, label } }) => ({
+      kind,
+      label,
+      task,
+      arm,
+      call: calls.find(({ job }) => job === id) ?? null,
+    }));
 
-    const paths = chain.map((run) => {
-      const { task } = run;
-      const graph = graphOf(arm, run.training);
-      const begun = new Map(ledger.get(run.id)?.map((entry) => [nameOf(entry), entry]));
-      const msLeft = (job: JobName): number => {
-        const { result, runningSince } = begun.get(nameOf(job)) ?? {};
-        return result ? 0 : Math.max(0, usualMs(job) - (runningSince ? Date.now() - runningSince : 0));
-      };
-      for (const job of graph) {
-        const entry = begun.get(nameOf(job));
-        const key = ownedName(run, job);
-        if (!entry?.result) pending.set(key, { ...job, ms: msLeft(job) });
-        if (entry?.runningSince && status === 'running')
-          running.set(key, {
-            kind: job.kind,
-            label: job.label,
-            task,
-            arm: arm.name,
-            call: calls.get(entry.id) ?? null,
-          });
-      }
-      return orderedPath(graph, msLeft);
-    });
-    longestChain = Math.max(
-      longestChain,
-      takesTurns(arm) ? sum(paths) : paths.reduce((a, b) => Math.max(a, b)),
-    );
-  }
-
-  const count = (isCounted: (job: JobName) => boolean): Count => {
-    const done = finished.filter(isCounted).length;
-    return { done, total: done + [...pending.values()].filter(isCounted).length };
-  };
-  // The study can end no sooner than its longest chain, nor than its work spread over every slot.
-  const msLeft = Math.max(longestChain, sum([...pending.values()].map(({ ms }) => ms)) / jobSlots(manifest));
+  const rollouts = byKind.get('rollout')?.finished ?? 0;
   return {
-    ...totalSpent(entries),
-    tasks: { done: runs.filter((run) => run.status !== null).length, total: runs.length },
-    rollouts: count(({ kind }) => kind === 'rollout'),
-    stages: count(({ kind }) => kind !== 'rollout'),
-    running: [...running.values()],
-    models,
-    secondsLeft: finished.length && !isImported(manifest) ? msLeft / 1000 : null,
+    tokens: all.tokens,
+    usd: all.usd,
+    estimated: all.estimated,
+    tasks: { done: runs.length - unfinished.length, total: runs.length },
+    rollouts: { done: rollouts, total: rollouts + left.rollouts },
+    stages: { done: all.finished - rollouts, total: all.finished - rollouts + left.stages },
+    running,
+    models: {
+      calls,
+      queued: open.size - running.length,
+      tokensPerSecond: all.generationMs ? (1000 * all.generated) / all.generationMs : null,
+      cacheHits: all.cached ? all.cached / all.input : null,
+      recovered: all.recovered,
+      trimmed: all.trimmed,
+      largestPrompt: all.largestPrompt || null,
+    },
+    // A study can end no sooner than its longest chain, nor than its work spread over every slot.
+    secondsLeft:
+      all.finished && !isImported(manifest)
+        ? Math.max(left.chainMs, left.workMs / jobSlots(manifest)) / 1000
+        : null,
   };
 }
 
-/** The mean time of finished jobs of the same kind, or of any kind until there is one. */
-function usualDurations(finished: readonly Entry[]): (job: JobName) => number {
-  const meanOf = (entries: readonly Entry[]): number => mean(entries.flatMap(({ ms }) => ms ?? [])) ?? 0;
-  const byKind = new Map(
-    Array.from(
-      groupBy(finished, ({ kind }) => kind),
-      ([kind, entries]) => [kind, meanOf(entries)],
-    ),
-  );
-  const overall = meanOf(finished);
-  return ({ kind }) => byKind.get(kind) ?? overall;
+interface Left {
+  rollouts: number;
+  stages: number;
+  workMs: number;
+  chainMs: number;
+}
+
+function workLeft(
+  manifest: Manifest,
+  unfinished: readonly TalliedRun[],
+  usualMs: (kind: JobKind) => number,
+): Left {
+  const left = { rollouts: 0, stages: 0, workMs: 0, chainMs: 0 };
+  const bases = new Set<string>();
+  for (const chain of chainsOf(unfinished)) {
+    const arm = armNamed(manifest, chain[0].arm);
+    const usualGraph = graphOf(arm);
+    const usualPath = orderedPath(usualGraph, ({ kind }) => usualMs(kind));
+
+    const paths = chain.map((run) => {
+      const graph = run.training === null ? usualGraph : graphOf(arm, run.training);
+      const begun = new Map(
+        run.entries
+          .filter((entry) => entry.result ?? entry.runningSince)
+          .map((entry) => [nameOf(entry), entry]),
+      );
+      const entryOf = (job: JobName): TalliedRun['entries'][number] | undefined =>
+        begun.size ? begun.get(nameOf(job)) : undefined;
+      const msLeft = (job: JobName): number => {
+        const { result, runningSince } = entryOf(job) ?? {};
+        return result ? 0 : Math.max(0, usualMs(job.kind) - (runningSince ? Date.now() - runningSince : 0));
+      };
+      for (const job of graph) {
+        if (entryOf(job)?.result) continue;
+        if (isBase(job) && bases.size === bases.add(ownedName(run, job)).size) continue;
+        left[job.kind === 'rollout' ? 'rollouts' : 'stages']++;
+        left.workMs += msLeft(job);
+      }
+      return graph === usualGraph && run.entries.every(isBase) ? usualPath : orderedPath(graph, msLeft);
+    });
+    left.chainMs = Math.max(
+      left.chainMs,
+      takesTurns(arm) ? sum(paths) : paths.reduce((a, b) => Math.max(a, b)),
+    );
+  }
+  return left;
 }

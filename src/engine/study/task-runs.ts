@@ -47,7 +47,6 @@ export function pinnedTask(store: Store, study: string, task: string): PinnedTas
   return { ...row, workspace: workspace ? (JSON.parse(workspace) as Workspace) : USUAL_WORKSPACE };
 }
 
-/** A task that was only trained on adopts nothing. */
 export function finishTaskRun(store: Store, id: number, adoption: Adoption | null): void {
   store.run(
     'UPDATE task_runs SET status = ?, adopted = ?, adopted_by = ?, reason = ? WHERE id = ?',

@@ -104,7 +104,8 @@ export function viewOf(store: Store, study: Study): StudyView {
     const place = (entry: Entry): number => order.indexOf(nameOf(entry));
     const entries = (ledger.get(row.id) ?? []).sort((a, b) => place(a) - place(b));
     return {
-      ...taskView(row, entries, lessons, study.status === 'running'),
+      ...taskView(row, entries, lessons),
+      status: statusOf(study, row, entries),
       ...(isImported(study.manifest) && !entries.length && { tokens: null, usd: null }),
       decisions: decisionsOf(store, row.id),
     };
@@ -118,6 +119,17 @@ export function viewOf(store: Store, study: Study): StudyView {
     tasks: runs.filter(({ training }) => training === null).map(viewRun),
     training: runs.filter(({ training }) => training !== null).map(viewRun),
   };
+}
+
+export function statusOf(
+  study: Study,
+  run: Pick<TaskRunRow, 'status'>,
+  entries: readonly Entry[],
+): TaskView['status'] {
+  return (
+    run.status ??
+    (study.status === 'running' && entries.some(({ runningSince }) => runningSince) ? 'running' : 'waiting')
+  );
 }
 
 /** Lesson ids, by the task run that was offered them and by the job that read them. */
@@ -140,8 +152,7 @@ function taskView(
   { id, ...row }: Omit<TaskRunRow, 'training'>,
   entries: Entry[],
   lessonsOf: LessonUse,
-  live: boolean,
-): Omit<TaskView, 'decisions'> {
+): Omit<TaskView, 'decisions' | 'status'> {
   const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
     if (!entry.result) return [];
     const { trajectory, ...result } = entry.result;
@@ -161,7 +172,6 @@ function taskView(
   return {
     run: id,
     ...row,
-    status: row.status ?? (live && entries.some(({ runningSince }) => runningSince) ? 'running' : 'waiting'),
     score: rollouts.find(({ label }) => label === row.adopted)?.score ?? null,
     ...totalSpent(entries),
     offered: lessonsOf(id),

@@ -35,6 +35,7 @@ CREATE TABLE task_runs (
   adopted TEXT, -- the label of a rollout
   adopted_by TEXT,
   reason TEXT,
+  tally TEXT, -- JSON: the sums of its jobs, once it has ended
   review TEXT -- a person's verdict on the result
 ) STRICT;
 CREATE INDEX task_runs_by_study ON task_runs (study);

@@ -1,7 +1,8 @@
 import { groupBy, mean, sum, sumIfKnown } from '../../collections.pure.ts';
+import { JOB_KINDS, type JobKind } from '../../jobs/graph.pure.ts';
 import type { Arm } from '../../method/arm.ts';
 import { type Spent, totalSpent } from '../spend.ts';
-import type { TaskView } from '../view.ts';
+import { added, type Sums, sumsOf, type TalliedRun } from '../tally.ts';
 import type { Outcome } from './outcomes.ts';
 import { deviation } from './statistics.ts';
 
@@ -55,17 +56,18 @@ export const scoresOf = (outcomes: readonly Outcome[]): number[] =>
 const meanOfMeans = (parts: readonly { mean: number | null }[]): number[] =>
   parts.flatMap((part) => part.mean ?? []);
 
-/** `tasks` are all the arm's task runs, those that it only trained on included. */
+/** `runs` are all the arm's task runs, those that it only trained on included. */
 export function armReport(
   { name, method, k }: Arm,
   outcomes: readonly Outcome[],
-  tasks: readonly TaskView[],
+  runs: readonly TalliedRun[],
 ): ArmReport {
   const count = (test: (outcome: Outcome) => unknown): number => outcomes.filter(test).length;
   const scores = scoresOf(outcomes);
   const clean = count(({ contaminated }) => !contaminated);
   const accepted = count(({ review }) => review === 'accepted');
-  const spent = totalSpent(tasks);
+  const training = runs.filter((run) => run.training !== null);
+  const spent = totalSpent([...outcomes, ...JOB_KINDS.map((kind) => sumsOf(training, kind))]);
 
   const streams = Array.from(
     groupBy(outcomes, ({ seed }) => seed),
@@ -105,7 +107,7 @@ export function armReport(
     macro: mean(meanOfMeans(domains)),
     ...effortOf(outcomes.filter(({ rollout }) => rollout !== null)),
     ...spent,
-    ...workOf(tasks),
+    ...workOf(runs),
     usdPerAccepted: accepted && spent.usd !== null ? spent.usd / accepted : null,
     regret: { n: regrets.length, mean: mean(regrets) },
   };
@@ -127,24 +129,27 @@ function effortOf(adopted: readonly Outcome[]): Pick<ArmReport, 'turns' | 'toolC
   };
 }
 
-function workOf(tasks: readonly TaskView[]): Pick<ArmReport, 'roles' | 'seconds' | 'stages' | 'fallbacks'> {
-  const stages = tasks.flatMap((task) => task.stages);
-  const jobs = {
-    solver: tasks.flatMap(({ rollouts }) => rollouts),
-    improver: stages,
-    selector: tasks.flatMap(({ selections }) => selections),
-    reflector: tasks.flatMap(({ reflection }) => reflection ?? []),
+function workOf(runs: readonly TalliedRun[]): Pick<ArmReport, 'roles' | 'seconds' | 'stages' | 'fallbacks'> {
+  const role = (...kinds: JobKind[]): Sums => added(kinds.map((kind) => sumsOf(runs, kind)));
+  const roles = {
+    solver: role('rollout'),
+    improver: role('propose', 'compose'),
+    selector: role('select'),
+    reflector: role('reflect'),
   };
-  const stagesThat = (outcome: string): number => stages.filter((stage) => stage.outcome === outcome).length;
+  const spentBy = ({ tokens, usd }: Sums): Pick<Spent, 'tokens' | 'usd'> => ({ tokens, usd });
+  const stagesThat = (outcome: keyof ArmReport['stages']): number =>
+    sum(runs.map(({ tally }) => tally.stages[outcome]));
+  const { ms } = added(Object.values(roles));
   return {
     roles: {
-      solver: totalSpent(jobs.solver),
-      improver: totalSpent(jobs.improver),
-      selector: totalSpent(jobs.selector),
-      reflector: totalSpent(jobs.reflector),
+      solver: spentBy(roles.solver),
+      improver: spentBy(roles.improver),
+      selector: spentBy(roles.selector),
+      reflector: spentBy(roles.reflector),
     },
-    seconds: sumIfKnown(Object.values(jobs).flatMap((some) => some.map(({ seconds }) => seconds))),
-    stages: { edited: stagesThat('edited'), kept: stagesThat('kept'), fellBack: stagesThat('fell-back') },
-    fallbacks: tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length,
+    seconds: ms === null ? null : ms / 1000,
+    stages: { edited: stagesThat('edited'), kept: stagesThat('kept'), fellBack: stagesThat('fellBack') },
+    fallbacks: runs.filter(({ adoptedBy }) => adoptedBy === 'fallback').length,
   };
 }

@@ -1,10 +1,12 @@
-import { groupBy } from '../../collections.pure.ts';
-import type { ModelActivity } from '../../models/activity.pure.ts';
+import { groupBy, sum } from '../../collections.pure.ts';
 import { describeProfile } from '../../models/profile.pure.ts';
 import { counted, listed } from '../../text.pure.ts';
 import { statementOf } from '../egress/statement.ts';
 import { isImported, type Manifest } from '../manifest.ts';
-import { hasGradingError, type StudyView, type TaskView } from '../view.ts';
+import type { Spent, Traffic } from '../spend.ts';
+import type { TalliedRun } from '../tally.ts';
+import type { StudySummary } from '../view.ts';
+import type { Outcome } from './outcomes.ts';
 
 /** How Tackroom differs from the reference release, so that nobody takes a study for an exact replication. */
 export const DEPARTURES = [
@@ -43,7 +45,7 @@ export function conditionsOf(manifest: Manifest): string[] {
 }
 
 /** What had to be done to the models' requests and replies. */
-export function repairsOf({ recovered, trimmed }: ModelActivity): string[] {
+export function repairsOf({ recovered, trimmed }: Traffic): string[] {
   return [
     recovered > 0 && `Recovered ${counted(recovered, 'tool call')} that came as text.`,
     trimmed > 0 && `Old output was trimmed ${counted(trimmed, 'time')} to fit a model's context.`,
@@ -52,19 +54,20 @@ export function repairsOf({ recovered, trimmed }: ModelActivity): string[] {
 
 /** What a reader must know before trusting a study's numbers. */
 export function warningsOf(
-  study: Omit<StudyView, 'tasks' | 'training'>,
-  tasks: readonly TaskView[],
+  study: StudySummary & Spent,
+  tasks: readonly Outcome[],
+  runs: readonly TalliedRun[],
 ): string[] {
-  const stages = tasks.flatMap((task) => task.stages);
-  const fellBack = stages.filter(({ outcome }) => outcome === 'fell-back').length;
-  const flagged = stages.filter((stage) => stage.flagged.length > 0).length;
+  const stages = sum(tasks.map((task) => task.stages));
+  const fellBack = sum(tasks.map((task) => task.fellBack));
+  const flagged = sum(runs.map(({ tally }) => tally.stages.flagged));
   const standIns = tasks.filter(({ adoptedBy }) => adoptedBy === 'fallback').length;
   const unfinished = tasks.filter(({ adopted }) => adopted === null).length;
-  const contaminated = tasks.filter((task) => task.contaminated !== null);
-  const fallbacks = `${fellBack} of ${counted(stages.length, 'editing stage')} fell back`;
+  const contaminated = tasks.filter((task) => task.contaminated);
+  const fallbacks = `${fellBack} of ${counted(stages, 'editing stage')} fell back`;
 
   return [
-    fellBack * 2 > stages.length &&
+    fellBack * 2 > stages &&
       `${fallbacks}: the improver mostly made no valid edit, so this hardly tests the method.`,
     study.scripted &&
       'A scripted model played a part. The scores show that the engine works, and measure no model.',
@@ -72,7 +75,7 @@ export function warningsOf(
       `Contaminated, and left out of every mean: ${counted(contaminated.length, 'result')} of ${listed([...new Set(contaminated.map(({ task }) => task))], 3)}.`,
     unfinished > 0 &&
       `${unfinished} of ${counted(tasks.length, 'task')} did not finish; the study is ${study.status}.`,
-    fellBack > 0 && fellBack * 2 <= stages.length && `${fallbacks}.`,
+    fellBack > 0 && fellBack * 2 <= stages && `${fallbacks}.`,
     standIns > 0 && `In ${counted(standIns, 'task')} no final could be adopted, and a stand-in was.`,
     flagged > 0 && `${counted(flagged, 'edit')} kept values from the task after being sent back.`,
     ...study.arms
@@ -87,11 +90,13 @@ export function warningsOf(
   ].filter((warning) => warning !== false);
 }
 
-function gradingFaults(tasks: readonly TaskView[]): string[] {
-  const errorOf = ({ rollouts, adopted }: TaskView): string =>
-    rollouts.find(({ label }) => label === adopted)?.gradingError ?? '';
-  return Array.from(groupBy(tasks.filter(hasGradingError), errorOf), ([error, ungraded]) => {
-    const names = [...new Set(ungraded.map(({ task }) => task))];
-    return `Ungraded: ${listed(names, 3)}. ${error}`;
-  }).slice(0, 10);
+function gradingFaults(tasks: readonly Outcome[]): string[] {
+  const faulty = tasks.filter(({ gradingError }) => gradingError !== null);
+  return Array.from(
+    groupBy(faulty, ({ gradingError }) => gradingError ?? ''),
+    ([error, ungraded]) => {
+      const names = [...new Set(ungraded.map(({ task }) => task))];
+      return `Ungraded: ${listed(names, 3)}. ${error}`;
+    },
+  ).slice(0, 10);
 }

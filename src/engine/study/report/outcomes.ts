@@ -1,10 +1,13 @@
-import { groupBy } from '../../collections.pure.ts';
+import { JOB_KINDS } from '../../jobs/graph.pure.ts';
+import type { Adoption } from '../../method/arm.ts';
 import type { Store } from '../../store/store.ts';
 import { isImported } from '../manifest.ts';
 import type { Review } from '../reviews.ts';
-import type { Spent } from '../spend.ts';
+import { type Spent, totalSpent } from '../spend.ts';
 import type { Study } from '../studies.ts';
-import type { TaskView } from '../view.ts';
+import type { Effort, TalliedRun } from '../tally.ts';
+import { chainsOf } from '../task-runs.ts';
+import { statusOf, type TaskView } from '../view.ts';
 
 /** One task under one arm and seed. Every figure of a report can be worked out from these. */
 export interface Outcome extends Spent, Effort {
@@ -18,6 +21,7 @@ export interface Outcome extends Spent, Effort {
   status: TaskView['status'];
   /** The label and the id of the adopted rollout. */
   adopted: string | null;
+  adoptedBy: Adoption['by'] | null;
   rollout: string | null;
   delivered: boolean;
   /** Null if it is ungraded or contaminated. */
@@ -25,70 +29,74 @@ export interface Outcome extends Spent, Effort {
   /** The points behind the score, where its grader counts them. */
   passed: number | null;
   total: number | null;
+  gradingError: string | null;
   contaminated: boolean;
   review: Review | null;
   /** The adopted rollout ran under the harness that the task started from. */
   unchanged: boolean;
   /** How much better the best of the selector's candidates scored, if they were all graded. */
   regret: number | null;
+  /** Editing stages, and those of them that fell back. */
+  stages: number;
+  fellBack: number;
 }
 
-/** Of the adopted rollout. Null where an import does not say. */
-interface Effort {
-  turns: number | null;
-  toolCalls: number | null;
-  toolErrors: number | null;
-}
+type Graded = Pick<Outcome, 'score' | 'passed' | 'total'> & { job: string; error: string | null };
 
-export function outcomesOf(store: Store, study: Study, tasks: readonly TaskView[]): Outcome[] {
-  const efforts = effortsIn(store, study);
-  const chains = groupBy(tasks, ({ arm, seed, domain }) => JSON.stringify([arm, seed, domain]));
-  return [...chains.values()].flatMap((chain) =>
-    chain.map((view, index) => {
-      const { run, arm, seed, domain, task, status, adopted, review, tokens, usd, estimated } = view;
-      const rollout = view.rollouts.find(({ label }) => label === adopted);
-      const contaminated = view.contaminated !== null;
-      const counted = contaminated || view.score === null ? undefined : rollout;
+/** Tasks that were only trained on have none. */
+export function outcomesOf(store: Store, study: Study, all: readonly TalliedRun[]): Outcome[] {
+  const runs = all.filter(({ training }) => training === null);
+  const ids = runs.flatMap(({ tally }) => (tally.adopted ? [tally.adopted.id, ...tally.finals] : []));
+  const rows = store.all<Graded>(
+    'SELECT job, score, passed, total, error FROM grades WHERE job IN (SELECT value FROM json_each(?))',
+    JSON.stringify(ids),
+  );
+  const grades = new Map(rows.map((grade) => [grade.job, grade]));
+
+  return chainsOf(runs).flatMap((chain) =>
+    chain.map((run, index) => {
+      const { arm, seed, domain, task, adopted, adoptedBy, review, tally } = run;
+      const grade = tally.adopted ? grades.get(tally.adopted.id) : undefined;
+      const counted = run.contaminated === null && grade?.score !== null ? grade : undefined;
+      const score = counted?.score ?? null;
+      const finals = tally.finals.map((id) => grades.get(id)?.score ?? null);
+      const parts = [...Object.values(tally.bases), ...JOB_KINDS.flatMap((kind) => tally.own[kind] ?? [])];
+      const { edited, kept, fellBack } = tally.stages;
       return {
-        ...{ run, arm, seed, domain, task, position: index + 1, status, adopted },
-        rollout: rollout?.id ?? null,
-        delivered: rollout?.status === 'delivered',
-        score: contaminated ? null : view.score,
+        ...{
+          run: run.id,
+          arm,
+          seed,
+          domain,
+          task,
+          position: index + 1,
+          status: statusOf(study, run, run.entries),
+          adopted,
+          adoptedBy,
+        },
+        rollout: tally.adopted?.id ?? null,
+        delivered: tally.adopted?.delivered ?? false,
+        score,
         passed: counted?.passed ?? null,
         total: counted?.total ?? null,
-        contaminated,
+        gradingError: grade?.error ?? null,
+        contaminated: run.contaminated !== null,
         review,
-        unchanged: rollout?.harness === view.harness,
-        regret: contaminated ? null : regretOf(view),
-        ...{ turns: 0, toolCalls: 0, toolErrors: 0, ...efforts.get(run), tokens, usd, estimated },
+        unchanged: tally.adopted?.unchanged ?? false,
+        regret:
+          score !== null && finals.length && finals.every((each) => each !== null)
+            ? Math.max(score, ...finals) - score
+            : null,
+        stages: edited + kept + fellBack,
+        fellBack,
+        turns: tally.adopted?.turns ?? null,
+        toolCalls: tally.adopted?.toolCalls ?? null,
+        toolErrors: tally.adopted?.toolErrors ?? null,
+        // An import with no job on record spent something, but does not say what.
+        ...(isImported(study.manifest) && !parts.length
+          ? { tokens: null, usd: null, estimated: 0 }
+          : totalSpent(parts)),
       };
-    }),
-  );
-}
-
-function regretOf({ selection, rollouts, score }: TaskView): number | null {
-  if (!selection?.chosen || score === null) return null;
-  const scores = Object.values(selection.candidates).map(
-    (label) => rollouts.find((each) => each.label === label)?.score ?? null,
-  );
-  return scores.every((each) => each !== null) ? Math.max(score, ...scores) - score : null;
-}
-
-function effortsIn(store: Store, { id, manifest }: Study): Map<number, Effort> {
-  const rows = store.all<Effort & { run: number; acted: number }>(
-    `SELECT r.id AS run, count(s.input_tokens) AS turns, total(s.kind = 'call') AS toolCalls,
-       total(s.kind = 'call' AND s.failed) AS toolErrors, max(s.kind != 'notice') AS acted
-     FROM task_runs r JOIN run_jobs rj ON rj.run = r.id JOIN jobs j ON j.id = rj.job
-     JOIN steps s ON s.trajectory = j.result ->> 'trajectory'
-     WHERE r.study = ? AND j.kind = 'rollout' AND j.label = r.adopted GROUP BY r.id`,
-    id,
-  );
-  return new Map(
-    rows.map(({ run, acted, ...effort }) => {
-      if (!isImported(manifest)) return [run, effort];
-      // Turns are counted by their tokens, which not every log has.
-      const turns = effort.turns === 0 ? null : effort.turns;
-      return [run, acted ? { ...effort, turns } : { turns, toolCalls: null, toolErrors: null }];
     }),
   );
 }

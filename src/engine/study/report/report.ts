@@ -1,13 +1,14 @@
 import { groupBy } from '../../collections.pure.ts';
 import { InputError } from '../../errors.ts';
+import { JOB_KINDS } from '../../jobs/graph.pure.ts';
 import type { Spend } from '../../models/budget.ts';
-import { modelActivityOf } from '../../models/activity.ts';
 import type { Store } from '../../store/store.ts';
 import { suggest } from '../../suggest.ts';
 import { libraryWarnings } from '../lesson-warnings.ts';
-import type { Spent } from '../spend.ts';
+import { type Spent, totalSpent } from '../spend.ts';
 import type { Study } from '../studies.ts';
-import { type StudySummary, viewOf } from '../view.ts';
+import { added, sumsOf, talliedRuns } from '../tally.ts';
+import { type StudySummary, summaryOf } from '../view.ts';
 import { armReport, type ArmReport } from './arms.ts';
 import { atEqualBudget, type EqualBudget } from './budget.ts';
 import { conditionsOf, DEPARTURES, repairsOf, warningsOf } from './caveats.ts';
@@ -37,20 +38,19 @@ export interface Report extends Omit<StudySummary, 'arms'>, Spent {
 }
 
 export function reportOf(store: Store, study: Study, options: ReportOptions = {}): Report {
-  const { tasks, training, ...summary } = viewOf(store, study);
+  const runs = talliedRuns(store, study);
+  const all = added(JOB_KINDS.map((kind) => sumsOf(runs, kind)));
+  const summary = { ...summaryOf(study), ...totalSpent([all]) };
   const names = summary.arms.map(({ name }) => name);
   const against =
     options.against ?? summary.arms.find(({ method }) => method === 'base')?.name ?? names[0] ?? '';
   if (!names.includes(against))
     throw new InputError(`The study has no arm "${against}". ${suggest(against, names)}`);
 
-  const outcomes = outcomesOf(store, study, tasks);
-  const [outcomesByArm, tasksByArm] = [
-    groupBy(outcomes, ({ arm }) => arm),
-    groupBy([...tasks, ...training], ({ arm }) => arm),
-  ];
+  const outcomes = outcomesOf(store, study, runs);
+  const [outcomesByArm, runsByArm] = [groupBy(outcomes, ({ arm }) => arm), groupBy(runs, ({ arm }) => arm)];
   const of = (arm: string): Outcome[] => outcomesByArm.get(arm) ?? [];
-  const arms = summary.arms.map((arm) => armReport(arm, of(arm.name), tasksByArm.get(arm.name) ?? []));
+  const arms = summary.arms.map((arm) => armReport(arm, of(arm.name), runsByArm.get(arm.name) ?? []));
 
   const unit = options.usd === undefined ? 'tokens' : 'usd';
   const amount = options[unit];
@@ -64,11 +64,11 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
     suiteFormat,
     judging,
     warnings: [
-      ...warningsOf(summary, tasks),
+      ...warningsOf(summary, outcomes, runs),
       ...judgingWarnings(suiteFormat, judging),
       ...libraryWarnings(store, study),
     ],
-    conditions: [...conditionsOf(study.manifest), ...repairsOf(modelActivityOf(store, study.id))],
+    conditions: [...conditionsOf(study.manifest), ...repairsOf(all)],
     departures: summary.imported ? [] : DEPARTURES,
     against,
     arms,
