@@ -1,5 +1,6 @@
 import type { ResultName } from '../../tasks/workspace.ts';
+import { change } from './change.ts';
 import { output } from './output.ts';
 import type { ResultKind } from './result.ts';
 
-export const RESULTS: Record<ResultName, ResultKind> = { output };
+export const RESULTS: Record<ResultName, ResultKind> = { output, change };

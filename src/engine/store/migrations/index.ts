@@ -5,6 +5,7 @@ import { calls } from './004-calls.ts';
 import { library } from './005-library.ts';
 import { egress } from './006-egress.ts';
 import { workbench } from './007-workbench.ts';
+import { refine } from './008-refine.ts';
 
 /** In order. Once released, a migration is never edited: add another. */
 export const MIGRATIONS: readonly string[] = [
@@ -15,4 +16,5 @@ export const MIGRATIONS: readonly string[] = [
   library,
   egress,
   workbench,
+  refine,
 ];

@@ -1,0 +1,172 @@
+import { basename, isAbsolute, posix, relative } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../../errors.ts';
+import { EXECUTORS } from '../../executors/executors.ts';
+import type { Files } from '../../files.ts';
+import { hashOf } from '../../hash.ts';
+import { componentOf, type Surface, SURFACES } from '../../harness/surface.pure.ts';
+import { foldersAbove, protects } from '../../method/results/change/exclusions.ts';
+import { resourcePath } from '../../paths.ts';
+import { egressSchema, type Policy, policyOf } from '../../sandbox/egress/policy.pure.ts';
+import type { Store } from '../../store/store.ts';
+import { suggest } from '../../suggest.ts';
+import type { Project } from '../../tasks/project.ts';
+import type { Task } from '../../tasks/task.ts';
+import { listed } from '../../text.pure.ts';
+import { resolveArms } from '../arms.ts';
+import { startingHarness } from '../harness-source.ts';
+import type { Plan } from '../plan.ts';
+import { describeEstimate, estimatePlan } from '../preflight/estimate.ts';
+import { resolveModels } from '../roles.ts';
+import { type JobCounts, workloadOf } from '../workload.ts';
+import type { LeftOut, Reason } from './left-out.pure.ts';
+import type { RefineRequest } from './request.pure.ts';
+import { conformed, studyFileOf } from './settings.ts';
+import { readFiles, type Snapshot, sourceFolder, takeSnapshot } from './snapshot.ts';
+
+/** No rule would keep a new file from these paths. */
+const TAKEN: readonly Reason[] = ['outside link', 'too large', 'unreadable', 'special', 'data'];
+
+export interface RefinePlan {
+  request: RefineRequest;
+  snapshot: Snapshot;
+  /** What the set-up command may reach. */
+  setupPolicy: Policy;
+  /** The study, given what the set-up command installed: its archive, and the paths that this takes. */
+  study(installed?: { archive: Files; paths: string[] }): Plan;
+}
+
+export interface PlanSummary {
+  source: string;
+  files: number;
+  bytes: number;
+  leftOut: LeftOut[];
+  checks: string[];
+  protect: string[];
+  model: string;
+  scripted: boolean;
+  library: string | null;
+  jobs: JobCounts;
+  estimate: string;
+  warnings: string[];
+}
+
+/** What refining would do. It calls no model and writes nothing. `store` is null where there is none yet. */
+export async function planRefinement(
+  asked: RefineRequest,
+  store: Store | null,
+  data: string,
+): Promise<RefinePlan> {
+  const source = sourceFolder(asked.source);
+  const name = basename(source).trim().slice(0, 60).toWellFormed().replaceAll('\\', '-') || 'project';
+  const library = `${name}-${hashOf(source).slice(0, 6)}`;
+  const file = studyFileOf(asked, { name: `Refine ${name}`, tasks: source, library }, store, data);
+  const [models, arms] = [resolveModels(file, store), resolveArms(file, 0)];
+  if (asked.setup === undefined && asked.setupAllow.length) {
+    throw new InputError('Hosts are allowed for a set-up command, but there is none. Give one with --setup.');
+  }
+  const { setup: egress } = conformed(
+    { setup: { allow: asked.setupAllow } },
+    z.object({ setup: egressSchema }),
+  );
+
+  const snapshot = takeSnapshot(source, data);
+  const request = { ...asked, source, protect: asked.protect.map((typed) => protectedPath(snapshot, typed)) };
+  const surface = SURFACES[EXECUTORS[file.value.executor].surface];
+  const folder = request.harness ?? resourcePath('harnesses', 'project', surface.name);
+  const harness = (await startingHarness(store, file.value, folder))('', null) ?? new Map<string, string>();
+  const pinned = contested(surface, snapshot);
+  const clashes = pinned.filter((pin) =>
+    [...harness.keys()].some((path) => `${path}/`.startsWith(`${pin}/`)),
+  );
+  if (clashes.length) {
+    throw new InputError(`The project and the harness both have ${listed(clashes)}. Rename the harness's.`);
+  }
+
+  const spec = { ...file.value, name: file.stem, pinned };
+  const setup = { spec, folder: file.folder, suiteFormat: 'project', arms, ...models };
+  function study(installed?: { archive: Files; paths: string[] }): Plan {
+    const { outer, ignoreFiles, links, leftOut } = snapshot;
+    const taken = leftOut.flatMap(({ path, reason }) =>
+      TAKEN.includes(reason) ? path.replace(/\/$/, '') : [],
+    );
+    const { checks, protect } = request;
+    const project: Project = {
+      outer,
+      ignoreFiles,
+      links,
+      checks,
+      protect,
+      taken: [...taken, ...(installed?.paths ?? [])],
+    };
+    const task: Task = {
+      id: `${name}/${hashOf(request.prompt).slice(0, 8)}`,
+      domain: name,
+      prompt: promptOf(request),
+      inputs: () => Promise.resolve(new Map([...readFiles(snapshot), ...(installed?.archive ?? [])])),
+      workspace: { inputs: '', result: 'change', project },
+    };
+    return { setup, runs: arms.map((arm) => ({ task, arm, seed: null, harness, training: null })) };
+  }
+  return { request, snapshot, setupPolicy: policyOf(egress), study };
+}
+
+export function summaryOf(store: Store | null, plan: RefinePlan): PlanSummary {
+  const { source, files, bytes, leftOut } = plan.snapshot;
+  const { checks, protect } = plan.request;
+  const study = plan.study();
+  const { models, scripted, spec } = study.setup;
+  const warnings = [
+    checks.length === 0 && 'With no check, the change can be read and saved as a patch, but not applied.',
+    files.length === 0 && 'The snapshot holds no files.',
+  ];
+  return {
+    ...{ source, files: files.length, bytes, leftOut, checks, protect },
+    ...{ model: models.solver, scripted, library: spec.library ?? null },
+    jobs: workloadOf(study).jobs,
+    estimate: describeEstimate(estimatePlan(store, study)),
+    warnings: warnings.filter((warning) => warning !== false),
+  };
+}
+
+function promptOf({ prompt, checks, protect }: RefineRequest): string {
+  const section = (lead: string, items: string[]): string[] =>
+    items.length ? [`${lead}\n${items.map((item) => `- ${item}`).join('\n')}`] : [];
+  return [
+    prompt,
+    ...section('These commands must pass afterwards, in a fresh copy of the project:', checks),
+    ...section('Do not add to, change or remove these paths:', protect),
+  ].join('\n\n');
+}
+
+/** A path that names nothing is most likely mistyped, and would protect nothing. */
+function protectedPath({ source, files, links, leftOut }: Snapshot, typed: string): string {
+  const inside = isAbsolute(typed) ? relative(source, typed) : typed;
+  const path = posix.normalize(inside.replaceAll('\\', '/')).replace(/\/$/, '');
+  if (/^\.\.?(\/|$)/.test(path) || isAbsolute(path)) {
+    throw new InputError(
+      `Cannot protect ${typed}: it is not inside ${source}. Give its path from that folder.`,
+    );
+  }
+  const paths = [...files, ...leftOut].map((each) => each.path).concat(links.map(([link]) => link));
+  if (path.includes('*') || paths.some(protects([path]))) return path;
+  const known = [...new Set(paths.flatMap((each) => [each, ...foldersAbove(each)]))];
+  throw new InputError(
+    `Cannot protect ${typed}: the project has no such file or folder. ${suggest(path, known)}`.trim() +
+      ` To keep it from being created, write **/${path}.`,
+  );
+}
+
+/**
+ * The project's paths at which a harness could install a skill or a script. Pinning them keeps the stages from
+ * doing so, which would hide the project's own file from the agent.
+ */
+function contested(surface: Surface, { files, links }: Snapshot): string[] {
+  const roots = [...files.map(({ path }) => path), ...links.map(([path]) => path)].flatMap((path) => {
+    // A file, or a link, where the harness would need a folder.
+    if ([surface.skillsFolder, ...foldersAbove(surface.skillsFolder), 'scripts'].includes(path)) return path;
+    const component = componentOf(surface, path);
+    return component?.kind === 'skill' || component?.kind === 'script' ? component.root : [];
+  });
+  return [...new Set(roots)].sort();
+}

@@ -1,0 +1,178 @@
+import {
+  accessSync,
+  constants,
+  type Dirent,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { LIMITS } from '../../../guest/protocol.ts';
+import { InputError } from '../../errors.ts';
+import { type Files, textOf } from '../../files.ts';
+import { unreadable } from '../../folder.ts';
+import { Exclusions, holdsCredentials, IGNORE_FILE } from '../../method/results/change/exclusions.ts';
+import { databaseFile } from '../../store/store.ts';
+import type { Project } from '../../tasks/project.ts';
+import { counted } from '../../text.pure.ts';
+import type { LeftOut, Reason } from './left-out.pure.ts';
+import { outerIgnores } from './outer-ignores.ts';
+
+export const PROJECT_LIMITS = { files: 50_000, bytes: 500e6 };
+
+/** Past a limit the walk goes on to this many entries, so that it can name the largest folders. */
+const MOST_WALKED = 150_000;
+const FOLDERS_NAMED = 5;
+
+interface Found {
+  path: string;
+  size: number;
+  executable: boolean;
+}
+
+/** What a project holds, and what it does not. No file but a `.gitignore` has been read yet. */
+export interface Snapshot extends Pick<Project, 'outer' | 'ignoreFiles' | 'links'> {
+  source: string;
+  files: Found[];
+  bytes: number;
+  leftOut: LeftOut[];
+  exclusions: Exclusions;
+}
+
+/** The folder that a user named, with links resolved. */
+export function sourceFolder(typed: string): string {
+  try {
+    const source = realpathSync.native(typed);
+    if (!statSync(source).isDirectory())
+      throw new InputError(`${typed} is a file. Name the project's folder.`);
+    if (holdsCredentials(`${source.split(sep).at(-1) ?? ''}/`) && /[/\\]\.[^/\\]*$/.test(source)) {
+      throw new InputError(`${source} is a folder of credentials. Name the project's folder.`);
+    }
+    return source;
+  } catch (error) {
+    throw unreadable(typed, error);
+  }
+}
+
+/** Lists a project. It writes nothing, and follows no link. `data` is Tackroom's data folder. */
+export function takeSnapshot(source: string, data: string): Snapshot {
+  const outer = outerIgnores(source);
+  const ignoreFiles: Snapshot['ignoreFiles'] = [];
+  const exclusions = new Exclusions(outer, (folder) => {
+    const path = join(source, folder, IGNORE_FILE);
+    if (!existsSync(path) || !lstatSync(path).isFile()) return undefined;
+    const text = textOf(readFileSync(path));
+    ignoreFiles.push([folder, text]);
+    return text;
+  });
+  const snapshot: Snapshot = {
+    source,
+    outer,
+    ignoreFiles,
+    exclusions,
+    links: [],
+    files: [],
+    bytes: 0,
+    leftOut: [],
+  };
+  const dataFolder = existsSync(data) ? realpathSync.native(data) : data;
+  if (dataFolder === source) {
+    throw new InputError(
+      `${source} is also the data folder, with ${databaseFile('')}. Choose another with --data.`,
+    );
+  }
+
+  const folders = [''];
+  function take(path: string, entry: Dirent): Reason | undefined {
+    const location = `${source}${sep}${path}`;
+    if (entry.isDirectory()) {
+      if (resolve(location) === dataFolder) return 'data';
+      accessSync(location, constants.R_OK | constants.X_OK);
+      folders.push(path);
+    } else if (entry.isSymbolicLink()) {
+      const target = targetInside(source, location);
+      if (target === undefined) return 'outside link';
+      snapshot.links.push([path, target]);
+    } else if (entry.isFile()) {
+      const { size, mode, uid } = lstatSync(location);
+      if (size > LIMITS.fileBytes) return 'too large';
+      if (uid !== process.getuid?.() || !(mode & 0o400)) accessSync(location, constants.R_OK);
+      snapshot.files.push({ path, size, executable: (mode & 0o100) !== 0 });
+      snapshot.bytes += size;
+    } else return 'special';
+    return undefined;
+  }
+
+  try {
+    for (const folder of folders) {
+      if (snapshot.files.length + folders.length > MOST_WALKED) throw tooLarge(snapshot, true);
+      for (const entry of readdirSync(join(source, folder), { withFileTypes: true })) {
+        const path = folder ? `${folder}/${entry.name}` : entry.name;
+        const reason = exclusions.of(path, entry.isDirectory()) ?? orUnreadable(() => take(path, entry));
+        if (reason) snapshot.leftOut.push({ path: entry.isDirectory() ? `${path}/` : path, reason });
+      }
+    }
+  } catch (error) {
+    throw unreadable(source, error);
+  }
+  if (snapshot.files.length > PROJECT_LIMITS.files || snapshot.bytes > PROJECT_LIMITS.bytes)
+    throw tooLarge(snapshot, false);
+  snapshot.leftOut.sort((a, b) => (a.path < b.path ? -1 : 1));
+  return snapshot;
+}
+
+export function readFiles({ source, files }: Snapshot): Files {
+  try {
+    return new Map(
+      files.map(({ path, executable }) => [path, { bytes: readFileSync(join(source, path)), executable }]),
+    );
+  } catch (error) {
+    throw unreadable(source, error);
+  }
+}
+
+function orUnreadable(take: () => Reason | undefined): Reason | undefined {
+  try {
+    return take();
+  } catch {
+    return 'unreadable';
+  }
+}
+
+/** Where a link leads, from its own folder, unless that is outside the project. */
+function targetInside(source: string, link: string): string | undefined {
+  const named = resolve(dirname(link), readlinkSync(link));
+  const ends = existsSync(link) ? [named, realpathSync.native(link)] : [named];
+  const inside = ends
+    .map((end) => relative(source, end))
+    .every((path) => path.split(sep)[0] !== '..' && !isAbsolute(path));
+  return inside ? relative(dirname(link), named).replaceAll(sep, '/') : undefined;
+}
+
+function tooLarge({ source, files, bytes }: Snapshot, partial: boolean): InputError {
+  const totals = new Map<string, { files: number; bytes: number }>();
+  for (const { path, size } of files) {
+    const top = path.slice(0, path.indexOf('/') + 1) || './';
+    const total = totals.get(top) ?? { files: 0, bytes: 0 };
+    totals.set(top, { files: total.files + 1, bytes: total.bytes + size });
+  }
+  const measure = bytes > PROJECT_LIMITS.bytes ? 'bytes' : 'files';
+  const amount = (total: { files: number; bytes: number }): string =>
+    `${counted(total.files, 'file')} and ${Math.ceil(total.bytes / 1e6).toLocaleString('en-US')} MB`;
+  const largest = [...totals]
+    .sort(([, a], [, b]) => b[measure] - a[measure])
+    .slice(0, FOLDERS_NAMED)
+    .map(([folder, total]) => `  ${folder}  ${amount(total)}`);
+  return new InputError(
+    [
+      `${source} holds ${partial ? 'too many entries to list, with at least ' : ''}${amount({ files: files.length, bytes })}. ` +
+        `The limits are ${amount(PROJECT_LIMITS)}. Its largest folders:`,
+      ...largest,
+      'List what the task does not need in .gitignore, or refine a folder within it.',
+    ].join('\n'),
+  );
+}
