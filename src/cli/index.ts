@@ -107,13 +107,16 @@ program
   .action(action(() => import('./import.ts')));
 program
   .command('export <id>')
-  .description("write a rollout's trajectory or harness, or a study's library or deliverables")
+  .description("write a rollout's trajectory or harness, or a study's bundle, library or deliverables")
   .addOption(
     new Option('--format <name>', 'what to write')
-      .choices(['atif', 'harness', 'project', 'library', 'deliverables'])
+      .choices(['atif', 'harness', 'project', 'library', 'bundle', 'deliverables'])
       .default('atif'),
   )
   .option('-o, --output <path>', 'a new file, or a new or empty folder (default for ATIF: stdout)')
+  .option('--no-inputs', "leave the tasks' inputs out of a bundle")
+  .option('--grading', 'put the answer keys into a bundle')
+  .option('--judge-calls', "put the judge's calls, which quote the rubrics, into a bundle")
   .action(action(() => import('./export.ts')));
 
 program.commandsGroup('Parts:');

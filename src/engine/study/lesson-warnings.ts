@@ -1,12 +1,14 @@
 import { logEntry } from '../library/log.ts';
 import type { Store } from '../store/store.ts';
 import { counted, listed } from '../text.pure.ts';
-import type { Study } from './studies.ts';
+import { cameInBundle, type Study } from './studies.ts';
 
-/** What a reader of a study's report must know about the library that it used. */
-export function libraryWarnings(store: Store, { id, createdAt, endedAt }: Study): string[] {
+/** What was done to a study's library while it ran. */
+export function libraryChanges(store: Store, study: Study): string[] {
+  const { id, createdAt, endedAt, manifest } = study;
+  if (manifest.bundle && cameInBundle(study)) return manifest.bundle.libraryChanges;
   const scope = { id, createdAt, endedAt: endedAt ?? Date.now() };
-  const changes = store
+  return store
     .all<{ id: string }>(
       `SELECT id FROM library_changes c WHERE at BETWEEN @createdAt AND @endedAt AND kind NOT IN ('screen', 'flag') AND EXISTS (
          SELECT 1 FROM change_items i JOIN snapshots s ON i.library IN (s.own, s.named) JOIN task_runs r ON r.id = s.run
@@ -17,6 +19,12 @@ export function libraryWarnings(store: Store, { id, createdAt, endedAt }: Study)
       scope,
     )
     .map((change) => logEntry(store, change.id).summary.toLowerCase());
+}
+
+/** What a reader of a study's report must know about the library that it used. */
+export function libraryWarnings(store: Store, study: Study): string[] {
+  const scope = { id: study.id };
+  const changes = libraryChanges(store, study);
   const hindsight = store
     .all<{ lesson: string }>(
       `SELECT DISTINCT v.lesson FROM jobs j JOIN reads ON reads.job = j.id JOIN lesson_versions v ON v.id = reads.version

@@ -24,6 +24,15 @@ export interface Setup {
   /** Some role is played by a scripted model, so the results measure nothing. */
   scripted: boolean;
   origin?: Origin;
+  /** It came in a bundle, or goes on from a study that did. Its suite and providers are not on this machine. */
+  bundle?: {
+    /** The study that came. */
+    study: string;
+    /** The tasks' inputs came with it. */
+    inputs: boolean;
+    /** What was done to its library while it ran. The log itself stayed behind. */
+    libraryChanges: string[];
+  };
 }
 
 /** With the tasks, base harness and prompts stored beside it, everything that affects a study's results. */
@@ -41,6 +50,12 @@ export interface Manifest extends Setup {
 /** Another program ran it, so what its manifest says of how to run it means nothing. */
 export function isImported({ origin }: Setup): boolean {
   return origin?.kind === 'import';
+}
+
+/** The sandbox in which a study's recorded replies are played again. */
+export function sandboxLike({ spec, sandbox, bundle }: Manifest): Spec['sandbox'] {
+  // A bundle cannot send work to this machine's cluster.
+  return { ...spec.sandbox, type: bundle && sandbox.type === 'kubernetes' ? 'docker' : sandbox.type };
 }
 
 export function sandboxSlots({ spec }: Setup): number {

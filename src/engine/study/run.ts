@@ -11,7 +11,7 @@ import { Grading } from './grading/grade.ts';
 import { isCancelRequested, lockStudy, type OwnedStudy } from './ownership.ts';
 import { isPriced } from './roles.ts';
 import { type RunOptions, type Services, withServices } from './services.ts';
-import { CancelledError, findStudy, refuseImported, setStatus, type Study } from './studies.ts';
+import { cameInBundle, CancelledError, findStudy, refuseImported, setStatus, type Study } from './studies.ts';
 import { ownLibrary, taskRunsOf } from './task-runs.ts';
 
 const CANCEL_POLL_MS = 100;
@@ -89,6 +89,9 @@ function conclude(store: Store, { id, manifest }: Study): void {
 /** Takes a stopped study over, with new limits on spending if any are given. Pass the result to `runStudy`. */
 export function reopenStudy(store: Store, { id, manifest }: Study, limits: Partial<Spend> = {}): OwnedStudy {
   refuseImported({ id, manifest }, 'resumed');
+  if (cameInBundle({ id, manifest })) {
+    throw new InputError(`Study ${id} came in a bundle. Resume it where it began, and export it again.`);
+  }
   if (limits.usd !== undefined && !isPriced(manifest)) {
     throw new InputError(
       'This study has a model with no price, so it cannot be limited in dollars. Use --tokens.',

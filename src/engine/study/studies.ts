@@ -61,6 +61,17 @@ export function refuseImported({ id, manifest }: Pick<Study, 'id' | 'manifest'>,
   );
 }
 
+export function cameInBundle({ id, manifest }: Pick<Study, 'id' | 'manifest'>): boolean {
+  return manifest.bundle?.study === id;
+}
+
+export function requireInputs({ id, manifest }: Study): void {
+  if (manifest.bundle?.inputs !== false) return;
+  throw new InputError(
+    `Study ${id} came in a bundle without its tasks' inputs, so nothing of it can run here. Ask for one that has them.`,
+  );
+}
+
 export function setStatus(store: Store, id: string, status: StudyStatus, reason: string | null = null): void {
   store.run(
     'UPDATE studies SET status = ?, reason = ?, ended_at = ?, cancel_requested = 0 WHERE id = ?',

@@ -22,6 +22,15 @@ CREATE TABLE study_tasks (
   PRIMARY KEY (study, task)
 ) STRICT, WITHOUT ROWID;
 
+-- Only for a study that came in a bundle with its grading material, since its suite is on another machine.
+CREATE TABLE answer_keys (
+  study TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+  task TEXT NOT NULL,
+  files TEXT NOT NULL REFERENCES trees,
+  rest TEXT NOT NULL, -- JSON of its other fields
+  PRIMARY KEY (study, task)
+) STRICT, WITHOUT ROWID;
+
 -- One task under one arm and seed. Ids follow the order of the stream.
 CREATE TABLE task_runs (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -36,7 +36,7 @@ export class Grading {
     private readonly study: Study,
     private readonly graders: Graders,
   ) {
-    this.#answerKeys = new AnswerKeys(study.manifest.spec.tasks);
+    this.#answerKeys = new AnswerKeys(graders.store, study.manifest);
     this.#judge = new Judge(graders.store, study);
     this.#slots = pLimit(sandboxSlots(study.manifest));
   }

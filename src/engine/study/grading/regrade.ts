@@ -1,15 +1,15 @@
 import { InputError } from '../../errors.ts';
 import { BudgetError } from '../../models/budget.ts';
 import type { Gateway } from '../../models/gateway.ts';
-import { openSandboxes } from '../../sandbox/index.ts';
+import { openSandboxes, resolveSandbox } from '../../sandbox/index.ts';
 import type { SandboxProvider } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
-import type { Manifest } from '../manifest.ts';
+import { type Manifest, sandboxLike } from '../manifest.ts';
 import { lockStudy } from '../ownership.ts';
 import { profileModel } from '../preflight/preflight.ts';
 import { providerOf, resolveModels } from '../roles.ts';
 import { openGateway, type RunOptions } from '../services.ts';
-import { findStudy, refuseImported, type Study } from '../studies.ts';
+import { findStudy, refuseImported, requireInputs, type Study } from '../studies.ts';
 import { Grading } from './grade.ts';
 import { withdrawGrades } from './grades.ts';
 
@@ -29,18 +29,27 @@ export async function regrade(
   { all, judge, onNotice = () => {} }: RegradeOptions = {},
 ): Promise<void> {
   refuseImported(found, 'graded');
+  requireInputs(found);
   const owned = lockStudy(store, found.id);
   const opened: { sandboxes?: Promise<SandboxProvider>; gateway?: Promise<Gateway> } = {};
   try {
     if (judge !== undefined) await appoint(store, found, judge, signal);
     const study = findStudy(store, found.id);
     const { id, manifest } = study;
+    const open = async (): Promise<SandboxProvider> => {
+      const pin = manifest.bundle ? await resolveSandbox(sandboxLike(manifest), onNotice) : manifest.sandbox;
+      return openSandboxes(pin, { owner: id, warm: 0 });
+    };
     await new Grading(study, {
       store,
       signal,
-      sandboxes: () => (opened.sandboxes ??= openSandboxes(manifest.sandbox, { owner: id, warm: 0 })),
+      sandboxes: () => (opened.sandboxes ??= open()),
       gateway: () =>
-        (opened.gateway ??= openGateway(store, { id, manifest: judgeAlone(manifest) }, { signal, onNotice })),
+        (opened.gateway ??= openGateway(
+          store,
+          { id, manifest: judgeAlone(store, manifest) },
+          { signal, onNotice },
+        )),
     }).gradeSettled(all);
   } catch (error) {
     throw error instanceof BudgetError ? new InputError(error.message) : error;
@@ -51,9 +60,12 @@ export async function regrade(
 }
 
 /** Grading needs no other role's key or server, and is no replay. */
-function judgeAlone(manifest: Manifest): Manifest {
+function judgeAlone(store: Store, manifest: Manifest): Manifest {
   const { judge } = manifest.models;
-  const { provider, settings } = providerOf(manifest, judge);
+  const { provider, settings } = providerOf(
+    manifest.bundle ? resolveJudge(store, manifest, judge) : manifest,
+    judge,
+  );
   const profile = manifest.profiles?.[judge];
   return {
     ...manifest,
@@ -61,6 +73,23 @@ function judgeAlone(manifest: Manifest): Manifest {
     providers: { [provider]: settings },
     profiles: profile && { [judge]: profile },
   };
+}
+
+/** Among the study file's providers and this machine's. A bundle brings none of its own. */
+function resolveJudge(
+  store: Store,
+  { spec, folder }: Manifest,
+  judge: string,
+): Pick<Manifest, 'providers' | 'scripted'> {
+  return resolveModels(
+    {
+      value: { ...spec, models: { solver: judge } },
+      folder,
+      stem: spec.name,
+      mistake: (_, message) => new InputError(message),
+    },
+    store,
+  );
 }
 
 async function appoint(
@@ -71,20 +100,11 @@ async function appoint(
 ): Promise<void> {
   if (!/^[^/]+\/.+$/.test(judge))
     throw new InputError('--judge takes provider/model, such as ollama/gemma4:12b.');
-  const { spec, folder } = manifest;
-  const { providers, scripted } = resolveModels(
-    {
-      value: { ...spec, models: { solver: judge } },
-      folder,
-      stem: spec.name,
-      mistake: (_, message) => new InputError(message),
-    },
-    store,
-  );
+  const { providers, scripted } = resolveJudge(store, manifest, judge);
   const changed: Manifest = {
     ...manifest,
     models: { ...manifest.models, judge },
-    providers: { ...providers, ...manifest.providers },
+    providers: { ...providers, ...manifest.providers, ...(manifest.bundle && providers) },
     scripted: manifest.scripted || scripted,
   };
   const profile = manifest.profiles?.[judge] ?? (await profileModel(store, changed, judge, { signal }));

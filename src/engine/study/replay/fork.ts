@@ -5,10 +5,11 @@ import { putTextTree, readTextTree } from '../../store/trees.ts';
 import { resolveArms } from '../arms.ts';
 import { createStudy } from '../create.ts';
 import { startingHarness } from '../harness-source.ts';
+import { sandboxLike } from '../manifest.ts';
 import type { OwnedStudy } from '../ownership.ts';
 import { resolveModels } from '../roles.ts';
 import type { StudyFile } from '../spec.ts';
-import { findStudy, type Study } from '../studies.ts';
+import { findStudy, requireInputs, type Study } from '../studies.ts';
 import { type Drift, driftBetween } from './drift.ts';
 import { storedTask } from './origin.ts';
 
@@ -40,6 +41,7 @@ export async function createFork(
       'Only a rollout with recorded replies can be forked: not a stage, and not an import.',
     );
   const study = findStudy(store, source.study);
+  requireInputs(study);
   const { tackroom, sandbox, egress, fingerprint, ...setup } = study.manifest;
 
   const spec = {
@@ -51,7 +53,7 @@ export async function createFork(
     pinned: [],
     harness: { id: request.harness ? putTextTree(store, request.harness) : source.harness },
     models: { solver: request.model ?? setup.models.solver, judge: setup.models.judge },
-    sandbox: { ...setup.spec.sandbox, type: sandbox.type },
+    sandbox: sandboxLike(study.manifest),
   };
   const harness = (await startingHarness(store, spec, spec.harness))(source.task, null) ?? new Map();
   const file: StudyFile = {

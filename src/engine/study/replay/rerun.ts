@@ -6,9 +6,9 @@ import { listTree, readTextTree } from '../../store/trees.ts';
 import { listed } from '../../text.pure.ts';
 import { createStudy } from '../create.ts';
 import { type Entry, ledgerOf } from '../ledger.ts';
-import { armNamed } from '../manifest.ts';
+import { armNamed, sandboxLike } from '../manifest.ts';
 import type { OwnedStudy } from '../ownership.ts';
-import { refuseImported, type Study } from '../studies.ts';
+import { refuseImported, requireInputs, type Study } from '../studies.ts';
 import { taskRunsOf } from '../task-runs.ts';
 import { driftBetween } from './drift.ts';
 import { storedTask } from './origin.ts';
@@ -20,6 +20,7 @@ export async function createRerun(
   onNotice: (line: string) => void,
 ): Promise<OwnedStudy> {
   refuseImported(source, 'run again');
+  requireInputs(source);
   if (source.status !== 'done' && source.status !== 'partial') {
     throw new InputError(`Study ${source.id} is ${source.status}, so its record has gaps. Finish it first.`);
   }
@@ -36,7 +37,7 @@ export async function createRerun(
         spec: {
           ...setup.spec,
           name: `${source.name} (rerun)`,
-          sandbox: { ...setup.spec.sandbox, type: sandbox.type },
+          sandbox: sandboxLike(source.manifest),
         },
         origin: { kind: 'rerun', study: source.id },
       },
