@@ -7,7 +7,7 @@ import { EXIT, type GlobalOptions, note, print } from './terminal/output.ts';
 import { reportText } from './terminal/study.ts';
 
 export function run(
-  options: GlobalOptions & Pick<RegradeOptions, 'all' | 'judge'>,
+  options: GlobalOptions & Pick<RegradeOptions, 'all' | 'judge' | 'allow'>,
   id: string,
 ): Promise<void> {
   return withStudy(options, id, async (store, found) => {

@@ -65,6 +65,7 @@ program
   .description('grade what is ungraded, or has a changed answer key')
   .option('--all', 'have the judge grade every rollout, not only the adopted ones')
   .option('--judge <provider/model>', 'grade again with this judge, and keep it')
+  .option('--allow <host...>', "let a benchmark's verifiers reach these hosts")
   .action(action(() => import('./grade.ts')));
 program
   .command('verdicts <rollout>')
@@ -139,6 +140,8 @@ program
   .description('build tackroom-sandbox ahead of use')
   .option('--from <image>', 'another Debian-based image to build on')
   .option('--network <name>', 'the network to build in, such as host')
+  .option('--office', 'also build tackroom-office, with pandoc, LibreOffice and Poppler')
+  .option('--study <study.yaml>', "also build the images of that study's tasks")
   .addOption(new Option('--executor <name...>', 'also install this program').choices(['opencode', 'codex']))
   .action(action(() => import('./image-build.ts')));
 

@@ -2,13 +2,13 @@ import { openStore, type Store } from '../engine/store/store.ts';
 import { findStudy, type Study } from '../engine/study/studies.ts';
 import type { GlobalOptions } from './terminal/output.ts';
 
-export async function withStore(
+export async function withStore<T>(
   options: GlobalOptions,
-  use: (store: Store) => Promise<void> | void,
-): Promise<void> {
+  use: (store: Store) => Promise<T> | T,
+): Promise<T> {
   const store = openStore(options.data);
   try {
-    await use(store);
+    return await use(store);
   } finally {
     store.close();
   }

@@ -104,7 +104,8 @@ export class Workspace {
   async changes(): Promise<FileChange[]> {
     const before = this.#versions;
     const after = new Map<string, Version>();
-    for await (const found of this.#walk(WORKSPACE)) {
+    // In a task's own image the working folder may be a link, which the slash follows.
+    for await (const found of this.#walk(`${WORKSPACE}/`)) {
       if ('entry' in found) after.set(found.path, await this.#version(found.path, found.entry));
     }
     this.#versions = after;

@@ -8,6 +8,8 @@ RUN apt-get update \
       pandoc poppler-utils python3-matplotlib python3-pandas python3-pip python3-xlrd \
  && rm -rf /var/lib/apt/lists/*
 
-# Debian has no python-pptx or pdfplumber, and its python-docx and openpyxl are years old.
-RUN PIP_BREAK_SYSTEM_PACKAGES=1 pip install --no-cache-dir \
-      'openpyxl==3.1.*' 'pdfplumber==0.11.*' 'python-docx==1.*' 'python-pptx==1.*' 'reportlab==4.*'
+# The document libraries. Debian has no python-pptx; pandoc and LibreOffice write slides.
+RUN apt-get update \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+      python3-docx python3-openpyxl python3-pdfminer python3-reportlab python3-xlsxwriter \
+ && rm -rf /var/lib/apt/lists/*

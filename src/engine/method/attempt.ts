@@ -7,6 +7,7 @@ import type { Role } from '../models/recording.ts';
 import { splitModel } from '../models/settings.ts';
 import { SandboxLostError } from '../sandbox/sandbox.ts';
 import { stagedTree } from '../store/trees.ts';
+import { LOG_FOLDERS } from '../tasks/workspace.ts';
 import { type TaskRun, taskHash } from './task-run.ts';
 
 export const ROLE_OF = {
@@ -56,7 +57,9 @@ export function attempt<T extends { rejection?: Rejection }>(run: TaskRun, plan:
   const info = { job, round, model, scripted, executor: solving ? executor.name : 'builtin' };
   return recordAttempt(store, info, async (recorder) => {
     const staged = stagedTree(store, run.task.inputs, solving ? run.task.workspace.inputs : 'context/source');
-    const sandbox = await sandboxes.open({ staged });
+    const { container } = run.task.workspace;
+    const own = solving && container ? { ...container, open: LOG_FOLDERS } : undefined;
+    const sandbox = await sandboxes.open({ staged, own });
     const proxy = solving ? proxyFor(recorder.trajectory) : undefined;
     try {
       await proxy?.attach(sandbox);

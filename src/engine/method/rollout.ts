@@ -1,7 +1,7 @@
 import type { Ending } from '../executors/executor.ts';
 import type { Done } from '../jobs/jobs.ts';
 import { readText } from '../store/blobs.ts';
-import { readTextTree } from '../store/trees.ts';
+import { putTree, readTextTree } from '../store/trees.ts';
 import { listed } from '../text.pure.ts';
 import { attempt, jobOf } from './attempt.ts';
 import { RESULTS } from './results/results.ts';
@@ -52,7 +52,7 @@ function solve(run: TaskRun, job: string, harness: string): Promise<Done<Rollout
       await kind.prepare(site);
       const { how, text } = await executor.run(readText(store, task.prompt), site.harness, workplace);
 
-      const { files, skipped, objection } = await kind.collect(site);
+      const { files, skipped, objection, state } = await kind.collect(site);
       if (skipped.length) {
         const left = listed(skipped.map(({ path, reason }) => `${path} (${reason})`));
         recorder.add({ kind: 'notice', text: `Left out of the deliverables: ${left}.`, failed: true });
@@ -62,6 +62,9 @@ function solve(run: TaskRun, job: string, harness: string): Promise<Done<Rollout
       return {
         result: { status, ending: how, error, trajectory: recorder.trajectory, objection },
         output: files,
+        commit() {
+          if (state) store.run('UPDATE jobs SET state = ? WHERE id = ?', putTree(store, state), job);
+        },
       };
     },
     lost: (error, trajectory) => ({ result: { status: 'failed', ending: 'failed', error, trajectory } }),

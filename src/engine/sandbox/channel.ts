@@ -11,7 +11,7 @@ import {
 } from '../../guest/protocol.ts';
 import { Tunnels } from '../../guest/tunnels.ts';
 import { messageOf } from '../errors.ts';
-import { SandboxLostError } from './sandbox.ts';
+import { type Sandbox, SandboxLostError } from './sandbox.ts';
 
 /** A running guest, wherever it is. */
 export interface Connection {
@@ -19,6 +19,7 @@ export interface Connection {
   stream: Duplex;
   /** Why the stream ended unasked: a `SandboxLostError` or an `OutageError`. */
   diagnose(): Promise<Error>;
+  state?: Sandbox['state'];
   /** Ends guest and everything around it. Resolves once they are gone, and never rejects. */
   dispose(): Promise<void>;
 }

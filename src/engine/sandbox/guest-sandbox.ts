@@ -56,9 +56,11 @@ const timerSafe = (ms: number): number => Math.min(Math.max(1, Math.ceil(ms)), M
 /** A sandbox, spoken to through its guest. */
 export class GuestSandbox implements Sandbox {
   readonly #channel: Channel;
+  readonly state: Sandbox['state'];
 
   constructor(connection: Connection) {
     this.#channel = new Channel(connection);
+    this.state = connection.state ?? (() => Promise.reject(new Error("This is not a task's own container")));
   }
 
   /** Resolves once guest answers. */

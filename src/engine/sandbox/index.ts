@@ -2,6 +2,7 @@ import { InputError } from '../errors.ts';
 import { locateEngine, NO_ENGINE, requireEngine, type EngineInfo } from './docker/engine.ts';
 import {
   buildDefaultImage,
+  buildOfficeImage,
   inspectImage,
   type BuildOptions,
   type Image,
@@ -84,4 +85,8 @@ export async function imageStatus(image: string): Promise<ImageStatus> {
 /** Builds the default image. */
 export async function buildImage(options: BuildOptions, onProgress: (line: string) => void): Promise<Image> {
   return buildDefaultImage((await requireEngine()).docker, options, onProgress);
+}
+
+export async function buildOffice(onProgress: (line: string) => void): Promise<Image> {
+  return buildOfficeImage((await requireEngine()).docker, onProgress);
 }

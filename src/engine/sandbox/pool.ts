@@ -2,12 +2,12 @@ import { messageOf, OutageError } from '../errors.ts';
 import { under } from '../files.ts';
 import type { Connection } from './channel.ts';
 import { GuestSandbox } from './guest-sandbox.ts';
-import type { Sandbox, SandboxProvider, SandboxRequest, StagedFiles } from './sandbox.ts';
+import type { OwnRequest, Sandbox, SandboxProvider, SandboxRequest, StagedFiles } from './sandbox.ts';
 
 /** One way of running guest. */
 export interface Backend {
   /** `signal` aborts when the pool closes, for a start that could take long. */
-  start(signal: AbortSignal): Promise<Connection>;
+  start(signal: AbortSignal, own?: OwnRequest): Promise<Connection>;
   stage(sandbox: Sandbox, staged: StagedFiles): Promise<void>;
   /** Called once every connection is disposed of. */
   close(): Promise<void>;
@@ -39,8 +39,8 @@ export class Pool implements SandboxProvider {
     this.#spares = Array.from({ length: warm }, () => this.#startSpare());
   }
 
-  async open({ staged }: SandboxRequest = {}): Promise<Sandbox> {
-    const sandbox = (await this.#takeSpare()) ?? (await this.#start());
+  async open({ staged, own }: SandboxRequest = {}): Promise<Sandbox> {
+    const sandbox = (own ? undefined : await this.#takeSpare()) ?? (await this.#start(own));
     try {
       if (staged) await this.#backend.stage(sandbox, staged);
       return sandbox;
@@ -80,10 +80,10 @@ export class Pool implements SandboxProvider {
     return this.#start().catch(() => undefined);
   }
 
-  async #start(): Promise<GuestSandbox> {
+  async #start(own?: OwnRequest): Promise<GuestSandbox> {
     try {
       if (this.#closed) throw new Error('its provider is closed');
-      const lease: Promise<Lease> = this.#backend.start(this.#closing.signal).then((connection) => {
+      const lease: Promise<Lease> = this.#backend.start(this.#closing.signal, own).then((connection) => {
         let gone: Promise<unknown> | undefined;
         const dispose = async (): Promise<void> => {
           await (gone ??= connection.dispose().then(() => this.#live.delete(lease)));

@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
-import type { Files } from '../files.ts';
+import type { FileContent, Files } from '../files.ts';
+import type { OwnContainer } from '../tasks/workspace.ts';
 
 export const WORKSPACE = '/workspace';
 
@@ -22,6 +23,8 @@ export interface Sandbox {
   list(folders: string[]): Promise<Listed[]>;
   /** What changed in the working folder since the last call. The first call only takes the baseline. */
   changes(): Promise<FileChange[]>;
+  /** Only of a task's own container. Throws `SandboxFileError` past the limit of `collect`. */
+  state(ignored: readonly string[]): Promise<ContainerState>;
   /**
    * Starts a long-lived JavaScript worker inside the sandbox. `source` is a CommonJS script that sets
    * `module.exports` to an async function from one JSON value to another.
@@ -96,7 +99,25 @@ export interface StagedFiles {
   load(): Files;
 }
 
+/** How a container differs from its image. Paths are absolute. */
+export interface ContainerState {
+  /** A tar archive of all that is new or changed, with links, modes and owners. */
+  layer: Uint8Array;
+  removed: string[];
+  /** What the layer holds. Null for anything but a regular file. */
+  written: ReadonlyMap<string, FileContent | null>;
+}
+
+export interface OwnRequest extends OwnContainer {
+  /** Folders to make, that any user may write to. */
+  open: readonly string[];
+  /** An earlier container's, to start from. */
+  layer?: Uint8Array;
+}
+
 export interface SandboxRequest {
+  /** Only Docker can give one. */
+  own?: OwnRequest;
   staged?: StagedFiles;
 }
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { egressSchema, policyOf } from './egress/policy.pure.ts';
 
 export const DEFAULT_IMAGE = 'tackroom-sandbox';
+export const OFFICE_IMAGE = 'tackroom-office';
 
 const text = z.string().trim().min(1);
 

@@ -11,10 +11,13 @@ import { putBlob } from '../store/blobs.ts';
 import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { putTextTree, putTree, treeId } from '../store/trees.ts';
+import type { OwnContainer } from '../tasks/workspace.ts';
 import type { Manifest } from './manifest.ts';
 import type { Plan } from './plan.ts';
 import { deleteStudy, lockStudy, type OwnedStudy } from './ownership.ts';
 import { preflightPlan } from './preflight/preflight.ts';
+import { officeAdvice } from './suite-defaults.ts';
+import { pinContainers } from './task-containers.ts';
 
 /** Checks the set-up and pins a plan as a new study, which the caller then owns. Nothing runs yet. */
 export async function createStudy(
@@ -25,6 +28,9 @@ export async function createStudy(
   const { setup } = plan;
   const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
+  const containers = await pinContainers(plan, sandbox, onNotice);
+  const advice = officeAdvice(setup);
+  if (advice) onNotice(advice);
   const policy = policyOf(setup.spec.sandbox.egress);
   const executorVersion = await pinExecutor(EXECUTORS[setup.spec.executor], sandbox, onNotice);
   const prompts = plan.prompts ?? (await Prompts.stock()).files;
@@ -61,7 +67,7 @@ export async function createStudy(
         ...[putTextTree(store, prompts), Date.now()],
       ),
     );
-    await pinTasks(store, owned.id, plan);
+    await pinTasks(store, owned.id, plan, containers);
     return owned;
   } catch (error) {
     owned.release();
@@ -71,7 +77,12 @@ export async function createStudy(
 }
 
 /** Copies each task's public part into the store, so that a resumed study sees what it began with. */
-async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<void> {
+async function pinTasks(
+  store: Store,
+  study: string,
+  { runs }: Plan,
+  containers: ReadonlyMap<string, OwnContainer>,
+): Promise<void> {
   const tasks = new Set(runs.map((run) => run.task));
   for (const [read, sharing] of groupBy(tasks, (task) => task.inputs)) {
     const files = await read();
@@ -81,7 +92,7 @@ async function pinTasks(store: Store, study: string, { runs }: Plan): Promise<vo
         store.run(
           'INSERT INTO study_tasks (study, task, domain, prompt, inputs, workspace) VALUES (?, ?, ?, ?, ?, ?)',
           ...[study, task.id, task.domain, putBlob(store, task.prompt), inputs],
-          task.workspace && JSON.stringify(task.workspace),
+          task.workspace && JSON.stringify({ container: containers.get(task.id), ...task.workspace }),
         );
     });
   }

@@ -15,6 +15,7 @@ import { resolveModels } from './roles.ts';
 import { selectTasks } from './selection.ts';
 import { at, type Spec, type StudyFile } from './spec.ts';
 import { streamOf } from './stream.ts';
+import { defaultSandbox } from './suite-defaults.ts';
 
 /** One task under one arm and seed. */
 export interface PlannedRun {
@@ -69,7 +70,11 @@ export async function planStudy(file: StudyFile, store: Store | null): Promise<P
   const [wrongPin] = runs[0] ? checkPins(surface, runs[0].harness, spec.pinned) : [];
   if (wrongPin) throw file.mistake(['pinned'], wrongPin);
 
-  return { setup: { spec, folder: file.folder, suiteFormat: suite.format, arms, ...models }, runs };
+  const sandbox = await defaultSandbox(spec.sandbox, suite.format);
+  return {
+    setup: { spec: { ...spec, sandbox }, folder: file.folder, suiteFormat: suite.format, arms, ...models },
+    runs,
+  };
 }
 
 function withAbsolutePaths({ value: spec, folder }: StudyFile): Spec {

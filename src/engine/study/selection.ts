@@ -19,7 +19,7 @@ export async function selectTasks(file: StudyFile, select: Spec['select'], all: 
     );
   }
 
-  function named(tasks: Task[], setting: 'domains' | 'tasks', field: 'domain' | 'id'): Task[] {
+  function named(tasks: Task[], setting: 'domains' | 'tasks' | 'except', field: 'domain' | 'id'): Task[] {
     const known = [...new Set(all.map((task) => task[field]))];
     const wanted = select[setting]?.map((typed, index) => {
       const found =
@@ -28,13 +28,13 @@ export async function selectTasks(file: StudyFile, select: Spec['select'], all: 
       if (found) return found;
       throw file.mistake(['select', setting, index], `The suite has no "${typed}". ${suggest(typed, known)}`);
     });
-    return wanted ? tasks.filter((task) => wanted.includes(task[field])) : tasks;
+    return wanted ? tasks.filter((task) => wanted.includes(task[field]) !== (setting === 'except')) : tasks;
   }
 
   const parts = splitFile
     ? await at(file, ['select', 'splitFile'], () => readSplit(splitFile, all))
     : stockSplit(all);
-  const inDomains = named(all, 'domains', 'domain');
+  const inDomains = named(named(all, 'except', 'id'), 'domains', 'domain');
   const part = (ids: string[]): Task[] => {
     const members = new Set(ids);
     return inDomains.filter(({ id }) => members.has(id));
@@ -42,5 +42,15 @@ export async function selectTasks(file: StudyFile, select: Spec['select'], all: 
 
   const tasks = named(split === 'all' ? inDomains : part(parts[split]), 'tasks', 'id');
   if (tasks.length === 0) throw file.mistake(['select'], 'No task passes all of these filters. Remove one.');
-  return { tasks, train: split === 'test' ? streamOf(part(parts.train), null, select.perDomain) : [] };
+  const train = split === 'test' ? streamOf(part(parts.train), null, select.perDomain) : [];
+  const refused = [...tasks, ...train].flatMap(({ id, unsupported }) =>
+    unsupported ? [`${id}: ${unsupported}`] : [],
+  );
+  if (refused.length) {
+    throw file.mistake(
+      ['select'],
+      ['These tasks cannot be run here. List them under select.except:', ...refused].join('\n  '),
+    );
+  }
+  return { tasks, train };
 }

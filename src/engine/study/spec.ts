@@ -7,6 +7,7 @@ import { textOf } from '../files.ts';
 import { unreadable } from '../folder.ts';
 import { ABLATIONS, METHOD_NAMES, MODES, READINGS } from '../method/arm.ts';
 import { providerNameSchema, providerSchema } from '../models/settings.ts';
+import { egressSchema } from '../sandbox/egress/policy.pure.ts';
 import { sandboxSchema } from '../sandbox/settings.pure.ts';
 import { parseYaml, type YamlFile } from '../yaml/file.ts';
 
@@ -61,6 +62,7 @@ export const specSchema = z.strictObject({
     .strictObject({
       domains: z.array(text).min(1).optional(),
       tasks: z.array(text).min(1).optional(),
+      except: z.array(text).optional(),
       perDomain: z.int().min(1).optional(),
       split: z.enum(['all', 'train', 'test']).optional(),
       splitFile: text.optional(),
@@ -89,6 +91,8 @@ export const specSchema = z.strictObject({
     },
   ),
   sandbox: sandboxSchema.prefault({}),
+  /** What a benchmark's verifier may reach. No agent gets this. */
+  grading: z.strictObject({ egress: egressSchema }).optional(),
   limits: z
     .strictObject({
       turns: z.int().min(1).default(40),

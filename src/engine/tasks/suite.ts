@@ -1,9 +1,11 @@
 import { InputError } from '../errors.ts';
 import type { AnswerKey } from './answer-key.ts';
 import type { SuiteEntry } from './formats/format.ts';
+import { readHarbor } from './formats/harbor.ts';
 import { readJobBench } from './formats/jobbench.ts';
 import { readLab } from './formats/lab.ts';
-import { readOwnTasks } from './formats/own.ts';
+import { holdsOwnTasks, readOwnTasks } from './formats/own.ts';
+import { readWorkBuddy } from './formats/workbuddy.ts';
 import type { Task } from './task.ts';
 
 export interface Suite {
@@ -22,9 +24,11 @@ export async function readSuite(location: string): Promise<Suite> {
   return suiteOf('starter', drawStarterTasks(starter[1] ?? '0'));
 }
 
-/** Each reader finds no task in a folder of another format. */
+/** Each finds no task in a folder of a later one's format. */
+const READERS = { workbuddy: readWorkBuddy, harbor: readHarbor, jobbench: readJobBench, lab: readLab };
+
 function recognise(location: string): Suite {
-  for (const [format, read] of Object.entries({ jobbench: readJobBench, lab: readLab })) {
+  for (const [format, read] of holdsOwnTasks(location) ? [] : Object.entries(READERS)) {
     const entries = read(location);
     if (entries.length) return suiteOf(format, entries);
   }
@@ -33,6 +37,11 @@ function recognise(location: string): Suite {
 
 function suiteOf(format: string, entries: SuiteEntry[]): Suite {
   const byId = new Map(entries.map((entry) => [entry.task.id, entry]));
+  const twin = entries.find((entry) => byId.get(entry.task.id) !== entry);
+  if (twin)
+    throw new InputError(
+      `Two tasks are called ${twin.task.id}. Rename one, or set \`tasks\` to a folder further down.`,
+    );
   return {
     format,
     tasks: entries.map(({ task }) => task).sort((a, b) => (a.id < b.id ? -1 : 1)),

@@ -1,5 +1,5 @@
 import type { Files } from '../files.ts';
-import type { Workspace } from './workspace.ts';
+import type { ContainerRecipe, Workspace } from './workspace.ts';
 
 /** The public part of a task: all that an agent or a stage may see. */
 export interface Task {
@@ -11,4 +11,8 @@ export interface Task {
   inputs: () => Promise<Files>;
   /** Only where it is not the usual one. */
   workspace?: Workspace;
+  /** A study builds this, and pins the outcome in the workspace. */
+  container?: ContainerRecipe;
+  /** Why it cannot be run here, as a clause. */
+  unsupported?: string;
 }

@@ -1,3 +1,4 @@
+import type { Files } from '../../files.ts';
 import type { Harness } from '../../harness/harness.pure.ts';
 import type { Collected, Sandbox } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
@@ -16,6 +17,8 @@ export interface Site {
 export interface Delivery extends Collected {
   /** Why it could not be used as it is. The selector is then offered it only if no other final can be. */
   objection?: string;
+  /** Kept for the grader alone. */
+  state?: Files;
 }
 
 /** One answer to what a rollout delivers. */

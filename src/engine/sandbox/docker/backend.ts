@@ -8,7 +8,7 @@ import { INSTALL_RUNTIME, PORTABLE_NODE, VOLUME_PATH } from '../container.ts';
 import { LABEL, madeBy, newLabels, orphaned, startJanitor } from '../leftovers.ts';
 import { Pool, sendStaged, type Backend } from '../pool.ts';
 import { installProgram, type Program } from '../program.ts';
-import { SandboxFileError, type Sandbox, type StagedFiles } from '../sandbox.ts';
+import { SandboxFileError, type OwnRequest, type Sandbox, type StagedFiles } from '../sandbox.ts';
 import { DEFAULT_IMAGE } from '../settings.pure.ts';
 import { startContainer, type ContainerSpec } from './container.ts';
 import { engineOutage, type Engine } from './engine.ts';
@@ -28,6 +28,7 @@ export class DockerBackend implements Backend {
   readonly #keeper: ContainerSpec;
   readonly #dismissJanitor: (cleanUp: Promise<void>) => Promise<void>;
   readonly #staged = new Map<string, Promise<string>>();
+  #runtime: Promise<void> | undefined;
 
   static async open(engine: Engine, image: Image, owner: string, program?: Program): Promise<DockerBackend> {
     const nodeImage = image.built ? image : await inspectImage(engine.docker, DEFAULT_IMAGE);
@@ -43,7 +44,7 @@ export class DockerBackend implements Backend {
         sweep(engine.docker, orphaned(owner)),
         engine.docker.createVolume({ Name: volume, Labels: labels }),
       ]);
-      if (!image.built) await backend.#withKeeper((keeper) => run(keeper, INSTALL_RUNTIME));
+      if (!image.built) await backend.#installRuntime();
       if (program) await backend.#withKeeper((keeper) => installProgram(keeper, program));
       return backend;
     } catch (error) {
@@ -69,8 +70,15 @@ export class DockerBackend implements Backend {
     this.#dismissJanitor = startJanitor({ endpoint: engine.endpoint }, this.#provider);
   }
 
-  start(): Promise<Connection> {
-    return startContainer(this.#engine.docker, this.#sandbox);
+  async start(_: AbortSignal, own?: OwnRequest): Promise<Connection> {
+    if (!own) return startContainer(this.#engine.docker, this.#sandbox);
+    await this.#installRuntime();
+    return startContainer(this.#engine.docker, {
+      ...this.#sandbox,
+      imageId: own.imageId,
+      node: PORTABLE_NODE,
+      own,
+    });
   }
 
   async stage(sandbox: Sandbox, staged: StagedFiles): Promise<void> {
@@ -86,6 +94,10 @@ export class DockerBackend implements Backend {
 
   close(): Promise<void> {
     return this.#dismissJanitor(sweep(this.#engine.docker, madeBy(this.#provider)));
+  }
+
+  #installRuntime(): Promise<void> {
+    return (this.#runtime ??= this.#withKeeper((keeper) => run(keeper, INSTALL_RUNTIME)));
   }
 
   /** Every sandbox mounts the volume, so a set gets an unguessable name in a folder that cannot be listed. */

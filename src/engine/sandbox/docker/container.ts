@@ -4,11 +4,14 @@ import { MIB } from '../../../guest/protocol.ts';
 import type { Connection } from '../channel.ts';
 import { AGENT, guestEnvironment, RUN_GUEST, TMP_MIB, VOLUME_PATH, WORKSPACE_MIB } from '../container.ts';
 import { PROGRAM_VOLUME } from '../program.ts';
-import { SandboxLostError, WORKSPACE } from '../sandbox.ts';
+import { type OwnRequest, SandboxLostError, WORKSPACE } from '../sandbox.ts';
 import { engineOutage, statusOf, versionOf } from './engine.ts';
+import { furnish, stateOf } from './state.ts';
 
 const MEMORY_MIB = 2048;
 const PROCESSES = 512;
+/** What root needs to manage files and users, and no more. */
+const ROOT_MAY = ['CHOWN', 'DAC_OVERRIDE', 'FOWNER', 'SETGID', 'SETUID'];
 const ENGINE_CALL_MS = 120_000;
 
 /**
@@ -26,6 +29,7 @@ export interface ContainerSpec {
   programVolume: string | undefined;
   /** A keeper fills the volumes, as root. No agent ever runs in one. */
   role: 'sandbox' | 'keeper';
+  own?: OwnRequest;
 }
 
 function createOptions({
@@ -77,6 +81,26 @@ function createOptions({
   };
 }
 
+/** A task's own container differs in its user and folder, and in that its files can be changed. */
+function asOwn(usual: Docker.ContainerCreateOptions, own: OwnRequest): Docker.ContainerCreateOptions {
+  const memory = Math.max(MEMORY_MIB, own.memoryMib) * MIB;
+  const guests = usual.Env?.filter((pair) => !pair.startsWith('HOME=')) ?? [];
+  return {
+    ...usual,
+    Env: [...Object.entries(own.env).map((pair) => pair.join('=')), ...guests],
+    User: own.user,
+    WorkingDir: own.folder,
+    HostConfig: {
+      ...usual.HostConfig,
+      CapAdd: ROOT_MAY,
+      ReadonlyRootfs: false,
+      Tmpfs: {},
+      Memory: memory,
+      MemorySwap: memory,
+    },
+  };
+}
+
 export function startContainer(docker: Docker, spec: ContainerSpec): Promise<Connection> {
   // Not `AbortSignal.timeout`, which would still fire, on a socket that is by then in use.
   const stalled = new AbortController();
@@ -89,15 +113,18 @@ async function createAndStart(
   spec: ContainerSpec,
   abortSignal: AbortSignal,
 ): Promise<Connection> {
+  const { own } = spec;
+  const usual = createOptions(spec);
   // Without an empty `_query` the client copies the whole body, guest included, into the address.
-  const request = { _query: {}, _body: createOptions(spec), abortSignal };
+  const request = { _query: {}, _body: own ? asOwn(usual, own) : usual, abortSignal };
   const container = await docker.createContainer(request);
   let socket: Duplex | undefined;
   try {
+    if (own) await furnish(container, own);
     socket = await attach(docker, container.id, abortSignal);
     const connection = connectionOver(socket, docker, container);
     await container.start({ abortSignal });
-    return connection;
+    return own ? { ...connection, state: (ignored) => stateOf(container, own, ignored) } : connection;
   } catch (error) {
     await removeContainer(container);
     socket?.destroy();

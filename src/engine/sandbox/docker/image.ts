@@ -6,7 +6,7 @@ import { InputError, messageOf } from '../../errors.ts';
 import { hashOf } from '../../hash.ts';
 import { resourcePath } from '../../paths.ts';
 import type { Arch } from '../program.ts';
-import { DEFAULT_IMAGE } from '../settings.pure.ts';
+import { DEFAULT_IMAGE, OFFICE_IMAGE } from '../settings.pure.ts';
 import { engineOutage, statusOf } from './engine.ts';
 
 const DEFAULT_BASE = 'debian:bookworm-slim';
@@ -57,7 +57,7 @@ export async function inspectImage(docker: Docker, name: string): Promise<ImageS
   }
 }
 
-/** The default image is built if need be. Any other must be there already. */
+/** The default and office images are built if need be. Any other must be there already. */
 export async function ensureImage(
   docker: Docker,
   name: string,
@@ -65,6 +65,10 @@ export async function ensureImage(
 ): Promise<Image> {
   const status = await inspectImage(docker, name);
   if (status.state === 'ready') return status;
+  if (name === OFFICE_IMAGE) {
+    onProgress(`Building the image ${OFFICE_IMAGE}. This happens once, and takes several minutes.`);
+    return buildOfficeImage(docker, onProgress);
+  }
   if (!isDefault(name)) {
     throw new InputError(
       `The container engine has no image "${name}". Check the name, or pull or build it first.`,
@@ -84,17 +88,15 @@ export async function buildDefaultImage(
   onProgress: (line: string) => void,
 ): Promise<Image> {
   try {
-    const output = await docker.buildImage(
-      { context: resourcePath('image'), src: ['Dockerfile'] },
-      {
-        t: DEFAULT_IMAGE,
-        buildargs: { BASE: from },
-        labels: { [LABELS.recipe]: recipe(), [LABELS.base]: from, [LABELS.network]: network ?? '' },
-        forcerm: true,
-        ...(network && { networkmode: network }),
-      },
+    const labels = { [LABELS.recipe]: recipe(), [LABELS.base]: from, [LABELS.network]: network ?? '' };
+    const context = { context: resourcePath('image'), src: ['Dockerfile'] };
+    await build(
+      docker,
+      context,
+      { t: DEFAULT_IMAGE, buildargs: { BASE: from }, labels },
+      network,
+      onProgress,
     );
-    await follow(docker, output, onProgress);
   } catch (error) {
     throw new InputError(
       `The image ${DEFAULT_IMAGE} could not be built from ${from}: ${messageOf(error)}\n` +
@@ -103,9 +105,43 @@ export async function buildDefaultImage(
       { cause: error },
     );
   }
-  const image = await inspectImage(docker, DEFAULT_IMAGE);
+  return justBuilt(docker, DEFAULT_IMAGE);
+}
+
+/** The default image with programs and libraries for documents, built on the network that it was. */
+export async function buildOfficeImage(docker: Docker, onProgress: (line: string) => void): Promise<Image> {
+  const { built } = await ensureImage(docker, DEFAULT_IMAGE, onProgress);
+  try {
+    const context = { context: resourcePath('image', 'office'), src: ['Dockerfile'] };
+    await build(docker, context, { t: OFFICE_IMAGE }, built?.network, onProgress);
+  } catch (error) {
+    throw new InputError(
+      `The image ${OFFICE_IMAGE} could not be built: ${messageOf(error)}\nThe build needs the package mirror of its base.`,
+      { cause: error },
+    );
+  }
+  return justBuilt(docker, OFFICE_IMAGE);
+}
+
+async function justBuilt(docker: Docker, name: string): Promise<Image> {
+  const image = await inspectImage(docker, name);
   if (image.state === 'missing') throw engineOutage('the build ended without an image');
   return image;
+}
+
+export async function build(
+  docker: Docker,
+  context: Docker.ImageBuildContext,
+  options: Docker.ImageBuildOptions,
+  network: string | undefined,
+  onProgress: (line: string) => void,
+): Promise<void> {
+  const output = await docker.buildImage(context, {
+    ...options,
+    forcerm: true,
+    ...(network && { networkmode: network }),
+  });
+  await follow(docker, output, onProgress);
 }
 
 function follow(

@@ -68,6 +68,7 @@ CREATE TABLE jobs (
   harness TEXT REFERENCES trees, -- what it ran, or started editing from
   evidence TEXT REFERENCES trees,
   output TEXT REFERENCES trees, -- deliverables, or the edited harness
+  state TEXT REFERENCES trees, -- what a rollout changed in a container of its task's own
   result TEXT -- JSON; null until it finishes
 ) STRICT;
 CREATE INDEX jobs_by_study ON jobs (study);

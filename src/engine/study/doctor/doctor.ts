@@ -7,6 +7,7 @@ import { workloadOf } from '../workload.ts';
 import type { Check } from './check.ts';
 import { checkLocalServers, checkModels } from './models.ts';
 import { checkSandboxes } from './sandboxes.ts';
+import { checkSuite } from './suite.ts';
 
 /** What works on this machine, and with a study file, whether that study could run. */
 export async function diagnose(store: Store, file?: StudyFile): Promise<Check[]> {
@@ -19,6 +20,10 @@ export async function diagnose(store: Store, file?: StudyFile): Promise<Check[]>
   const plan = await planStudy(file, store);
   const { jobs } = workloadOf(plan);
   const detail = `is valid, and comes to ${counted(jobs.rollouts, 'rollout')} and ${counted(jobs.stages, 'editing stage')}`;
-  const found = await Promise.all([checkSandboxes(plan.setup.spec.sandbox), checkModels(store, plan)]);
+  const found = await Promise.all([
+    checkSuite(plan),
+    checkSandboxes(plan.setup.spec.sandbox),
+    checkModels(store, plan),
+  ]);
   return [...basics, { name: 'study file', status: 'ok', detail }, ...found.flat()];
 }

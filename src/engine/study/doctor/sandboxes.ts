@@ -9,6 +9,7 @@ import {
   type SandboxSettings,
 } from '../../sandbox/index.ts';
 import type { SandboxProvider } from '../../sandbox/sandbox.ts';
+import { OFFICE_IMAGE } from '../../sandbox/settings.pure.ts';
 import { newId } from '../../store/ids.ts';
 import { findLeaks } from '../egress/canary.ts';
 import { type Check, check, type Finding } from './check.ts';
@@ -47,9 +48,9 @@ async function checkDocker(image: string, needed: boolean): Promise<Check[]> {
       pin = { type: 'docker', image, imageId: status.id, arch: status.arch, endpoint };
       return using(pin, runsPython);
     }
-    if (image !== DEFAULT_IMAGE)
+    if (image !== DEFAULT_IMAGE && image !== OFFICE_IMAGE)
       return { status: 'failed', detail: 'The engine does not have it. Pull or build it.' };
-    const detail = `It is ${status.state}, and will be built on first use. To do that now, run \`tackroom image build\`.`;
+    const detail = `It is ${status.state}, and will be built on first use. To do that now, run \`tackroom image build${image === OFFICE_IMAGE ? ' --office' : ''}\`.`;
     return { status: 'warning', detail };
   });
   return [engine, usable, ...(pin && usable.status !== 'failed' ? [await checkIsolation(pin)] : [])];

@@ -7,12 +7,16 @@ import type { Store } from '../../store/store.ts';
 import { isApiPort } from './api-ports.ts';
 import { logTo } from './log.ts';
 
+export function gateFor(store: Store, policy: Policy): Gate {
+  return new Gate(policy, realNetwork, (port) => isApiPort(store, port));
+}
+
 /** Gives each rollout its proxy. There is none for the embedded sandbox, where no program could call it. */
 export function proxiesFor(
   store: Store,
   { sandbox, egress }: { sandbox: SandboxPin; egress: Policy },
 ): (trajectory: string) => EgressProxy | undefined {
-  const gate = new Gate(egress, realNetwork, (port) => isApiPort(store, port));
+  const gate = gateFor(store, egress);
   return (trajectory) =>
     sandbox.type === 'embedded' ? undefined : new EgressProxy(gate, logTo(store, trajectory));
 }

@@ -1,13 +1,17 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { groupBy } from '../../collections.pure.ts';
 import { hashOf } from '../../hash.ts';
+import { LAYER } from '../../method/results/state.ts';
 import type { PinnedTask } from '../../method/task-run.ts';
 import type { Gateway } from '../../models/gateway.ts';
 import { retryOutages } from '../../retry.ts';
+import { policyOf } from '../../sandbox/egress/policy.pure.ts';
 import type { Sandbox, SandboxProvider, SandboxRequest } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
 import { readTree, stagedTree, treeId } from '../../store/trees.ts';
 import type { AnswerKey } from '../../tasks/answer-key.ts';
+import { LOG_FOLDERS, VERIFIER_FOLDERS } from '../../tasks/workspace.ts';
+import { gateFor } from '../egress/proxies.ts';
 import { sandboxSlots } from '../manifest.ts';
 import type { Study } from '../studies.ts';
 import { pinnedTask } from '../task-runs.ts';
@@ -16,6 +20,7 @@ import { runCheck } from './check.ts';
 import { markReaders, markVisits, spreadContamination } from './contamination.ts';
 import { type Gradable, gradable, type Grade, gradeIn, saveGrade, settledRollouts } from './grades.ts';
 import { Judge, weightOf } from './judge.ts';
+import { runVerifier, type Verification } from './verifier.ts';
 
 export interface Graders {
   store: Store;
@@ -76,7 +81,7 @@ export class Grading {
 
     const judge = answerKey.kind === 'rubric' ? this.#judge : null;
     const grader = JSON.stringify([task.prompt, treeId(answerKey.files), judge?.identity]);
-    const keyOf = ({ deliverables }: Gradable): string => hashOf(`${grader}:${deliverables}`);
+    const keyOf = ({ deliverables, state }: Gradable): string => hashOf(`${grader}:${state ?? deliverables}`);
     await settle(
       Array.from(groupBy(rollouts, keyOf), async ([key, alike]) => {
         const due = alike.filter((rollout) => rollout.score === null || rollout.key !== key);
@@ -109,7 +114,29 @@ export class Grading {
         return gateway
           ? this.#judge.grade(gateway, key, answerKey.rubric, deliverables)
           : this.#inherited(key);
+      case 'verifier':
+        if (deliverables.size === 0) return null;
+        return this.#verify(task, answerKey, rollout);
     }
+  }
+
+  async #verify(
+    { workspace: { container } }: PinnedTask,
+    answerKey: Verification['answerKey'],
+    rollout: Gradable,
+  ): Promise<Grade> {
+    const { store, signal } = this.graders;
+    if (!container || !rollout.state)
+      return { error: 'What it left in its container was not kept, or was too large to keep.' };
+    const state = readTree(store, rollout.state);
+    const own = {
+      ...container,
+      user: answerKey.verifier.user ?? container.user,
+      open: [...LOG_FOLDERS, ...VERIFIER_FOLDERS],
+      layer: state.get(LAYER)?.bytes,
+    };
+    const gate = gateFor(store, policyOf(this.study.manifest.spec.grading?.egress));
+    return this.#inSandbox({ own }, (sandbox) => runVerifier(sandbox, { answerKey, state, gate, signal }));
   }
 
   /** The same deliverables keep the grade that they got in the study which this one repeats. */

@@ -8,13 +8,15 @@ export interface Gradable {
   id: string;
   task: string;
   deliverables: string;
+  /** What it changed in a container of its task's own. */
+  state: string | null;
   /** It is the result of some task run. */
   adopted: 0 | 1;
   key: string | null;
   score: number | null;
 }
 
-const SELECT = `SELECT j.id, r.task, j.output AS deliverables, max(j.label IS r.adopted) AS adopted, g.key, g.score
+const SELECT = `SELECT j.id, r.task, j.output AS deliverables, j.state, max(j.label IS r.adopted) AS adopted, g.key, g.score
   FROM task_runs r JOIN run_jobs rj ON rj.run = r.id JOIN jobs j ON j.id = rj.job
   LEFT JOIN grades g ON g.job = j.id`;
 

@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.ts';
 import { BudgetError } from '../../models/budget.ts';
 import type { Gateway } from '../../models/gateway.ts';
+import { ruleProblem } from '../../sandbox/egress/policy.pure.ts';
 import { openSandboxes, resolveSandbox } from '../../sandbox/index.ts';
 import type { SandboxProvider } from '../../sandbox/sandbox.ts';
 import type { Store } from '../../store/store.ts';
@@ -19,6 +20,8 @@ export interface RegradeOptions {
   all?: boolean;
   /** `provider/model`, which is the study's judge from then on. */
   judge?: string;
+  /** Hosts that the study's verifiers may reach from then on. */
+  allow?: string[];
 }
 
 /** Grades a study that is not running: what is ungraded, and what has a new answer key or judge. */
@@ -26,7 +29,7 @@ export async function regrade(
   store: Store,
   found: Study,
   signal: AbortSignal,
-  { all, judge, onNotice = () => {} }: RegradeOptions = {},
+  { all, judge, allow, onNotice = () => {} }: RegradeOptions = {},
 ): Promise<void> {
   refuseImported(found, 'graded');
   requireInputs(found);
@@ -34,6 +37,7 @@ export async function regrade(
   const opened: { sandboxes?: Promise<SandboxProvider>; gateway?: Promise<Gateway> } = {};
   try {
     if (judge !== undefined) await appoint(store, found, judge, signal);
+    if (allow) allowHosts(store, findStudy(store, found.id), allow);
     const study = findStudy(store, found.id);
     const { id, manifest } = study;
     const open = async (): Promise<SandboxProvider> => {
@@ -110,7 +114,18 @@ async function appoint(
   const profile = manifest.profiles?.[judge] ?? (await profileModel(store, changed, judge, { signal }));
   const profiles = { ...manifest.profiles, [judge]: profile };
   store.write(() => {
-    store.run('UPDATE studies SET manifest = ? WHERE id = ?', JSON.stringify({ ...changed, profiles }), id);
+    saveManifest(store, id, { ...changed, profiles });
     withdrawGrades(store, id, judge);
   });
+}
+
+function allowHosts(store: Store, { id, manifest }: Study, hosts: string[]): void {
+  const problem = hosts.map(ruleProblem).find(Boolean);
+  if (problem) throw new InputError(`--allow ${problem}.`);
+  const allow = [...(manifest.spec.grading?.egress.allow ?? []), ...hosts];
+  saveManifest(store, id, { ...manifest, spec: { ...manifest.spec, grading: { egress: { allow } } } });
+}
+
+function saveManifest(store: Store, id: string, manifest: Manifest): void {
+  store.run('UPDATE studies SET manifest = ? WHERE id = ?', JSON.stringify(manifest), id);
 }

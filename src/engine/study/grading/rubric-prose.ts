@@ -7,10 +7,11 @@ const RUNNING_TEXT = /(?:\p{L}{1,40}\s){5}\p{L}|\p{Lo}{12}/u;
 const SENTENCE_END = /(?<=[.!?])\s(?=\p{Lu})|(?<=[。！？])/u;
 const ESCAPE = /\\(?:u([\da-f]{4})|[nrt])/gi;
 
-/** The texts in which an answer key says what a good result is. A checker is code, and has none. */
+/** The texts in which an answer key says what a good result is. A checker or a verifier is code, and has none. */
 export function proseOf(answerKey: AnswerKey): string[] {
   switch (answerKey.kind) {
     case 'check':
+    case 'verifier':
       return [];
     case 'rubric':
       return answerKey.rubric.criteria.flatMap(({ text }) => text.split(/\n\n|\n- /));

@@ -39,6 +39,10 @@ export function readOwnTasks(root: string): SuiteEntry[] {
   return entries;
 }
 
+export function holdsOwnTasks(root: string): boolean {
+  return subfolders(root).some((domain) => subfolders(domain).some(isTask));
+}
+
 function readDomain(dir: string): SuiteEntry[] {
   if (isTask(dir)) {
     throw new InputError(`${dir} is a task outside any domain. Move it so that it lies at ${LAYOUT}.`);

@@ -1,0 +1,119 @@
+import type Docker from 'dockerode';
+import { posix } from 'node:path';
+import { pipeline, type Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import tar from 'tar-stream';
+import { z } from 'zod';
+import { LIMITS, MIB } from '../../../guest/protocol.ts';
+import type { FileContent } from '../../files.ts';
+import { VOLUME_PATH } from '../container.ts';
+import { PROGRAM_VOLUME } from '../program.ts';
+import { type ContainerState, type OwnRequest, SandboxFileError, WORKSPACE } from '../sandbox.ts';
+import { engineOutage, statusOf } from './engine.ts';
+
+const KINDS = ['modified', 'added', 'removed'] as const;
+const changesSchema = z.array(z.object({ Path: z.string(), Kind: z.literal([0, 1, 2]) })).nullable();
+
+type Header = Partial<tar.Header> & { name: string };
+
+interface Entry {
+  /** Its `name` is an absolute path. */
+  header: Header;
+  bytes: Buffer;
+}
+
+const isWithin = (path: string, root: string): boolean => path === root || path.startsWith(`${root}/`);
+
+function archiveOf(entries: readonly Entry[]): Promise<Buffer> {
+  const pack = tar.pack();
+  for (const { header, bytes } of entries) pack.entry({ ...header, name: header.name.slice(1) }, bytes);
+  pack.finalize();
+  return buffer(pack);
+}
+
+/** Readies a container of a task's own image before it starts. Everything knows its working folder as `WORKSPACE`. */
+export async function furnish(container: Docker.Container, own: OwnRequest): Promise<void> {
+  const headers = own.open.map((name): Header => ({ name, type: 'directory', mode: 0o777 }));
+  if (own.folder !== WORKSPACE) {
+    if (await container.infoArchive({ path: WORKSPACE }).then(Boolean, () => false))
+      throw new Error(`it works in ${own.folder}, and yet has a ${WORKSPACE} of its own`);
+    headers.push({ name: WORKSPACE, type: 'symlink', linkname: own.folder });
+  }
+  const fittings = await archiveOf(headers.map((header) => ({ header, bytes: Buffer.alloc(0) })));
+  for (const archive of [own.layer, fittings])
+    if (archive) await container.putArchive(Buffer.from(archive), { path: '/' });
+}
+
+/** How a container's files differ from its image's, as the engine sees them, less what lies at `ignored`. */
+export async function stateOf(
+  container: Docker.Container,
+  own: OwnRequest,
+  ignored: readonly string[],
+): Promise<ContainerState> {
+  const hidden = [...ignored, VOLUME_PATH, PROGRAM_VOLUME, ...(own.folder === WORKSPACE ? [] : [WORKSPACE])];
+  const kept = (path: string): boolean => !hidden.some((root) => isWithin(path, root));
+  try {
+    const listed = changesSchema.parse(await container.changes()) ?? [];
+    const changes = new Map(
+      listed.filter(({ Path }) => kept(Path)).map(({ Path, Kind }) => [Path, KINDS[Kind]]),
+    );
+    const entries = (await changedEntries(container, changes)).filter(({ header }) => kept(header.name));
+
+    // A folder that leads only to what is hidden, or that was made for the agent, is not the agent's work.
+    const given = [...hidden, ...own.open, own.folder];
+    const work = entries.filter(
+      ({ header: { name, type } }) =>
+        type !== 'directory' ||
+        (changes.get(name) === 'added' && !given.some((path) => isWithin(path, name))),
+    );
+    const removed = [...changes.keys()].filter((path) => changes.get(path) === 'removed');
+    const needed = new Set([...work.map(({ header }) => header.name), ...removed].flatMap(withParents));
+    return {
+      layer: await archiveOf(entries.filter(({ header }) => needed.has(header.name))),
+      removed,
+      written: new Map(work.map((entry) => [entry.header.name, contentOf(entry)])),
+    };
+  } catch (error) {
+    throw error instanceof SandboxFileError ? error : engineOutage(error);
+  }
+}
+
+function withParents(path: string): string[] {
+  return path === '/' ? [] : [path, ...withParents(posix.dirname(path))];
+}
+
+function contentOf({ header: { type, mode = 0 }, bytes }: Entry): FileContent | null {
+  return type === 'file' ? { bytes, executable: (mode & 0o100) !== 0 } : null;
+}
+
+/** A new folder comes whole. Of an old one, only its own entry is needed. */
+async function changedEntries(
+  container: Docker.Container,
+  changes: ReadonlyMap<string, (typeof KINDS)[number]>,
+): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  let room = LIMITS.collectedBytes;
+  for (const path of [...changes.keys()].sort()) {
+    const parent = posix.dirname(path);
+    if (changes.get(path) === 'removed' || changes.get(parent) === 'added') continue;
+    const archive = await container.getArchive({ path }).catch((error: unknown) => {
+      // A process that still runs may have removed it since.
+      if (statusOf(error) !== 404) throw error;
+    });
+    if (!archive) continue;
+
+    const extract = tar.extract();
+    pipeline(archive as Readable, extract, () => {});
+    for await (const entry of extract) {
+      const { name, type, linkname, mode, uid, gid, mtime, size = 0 } = entry.header;
+      if ((room -= size + 512) < 0)
+        throw new SandboxFileError(`The changes come to more than ${LIMITS.collectedBytes / MIB} MiB.`);
+      const placed = (inner: string): string => posix.resolve(parent, inner);
+      const target = type === 'link' ? placed(linkname ?? '').slice(1) : linkname;
+      const header = { name: placed(name), type, linkname: target, mode, uid, gid, mtime };
+      entries.push({ header, bytes: await buffer(entry) });
+      if (changes.get(path) === 'modified') break;
+    }
+  }
+  return entries;
+}
