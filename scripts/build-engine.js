@@ -7,7 +7,11 @@ export async function buildEngine() {
   rmSync('dist/chunks', { recursive: true, force: true });
   await Promise.all([
     build({
-      entryPoints: { cli: 'src/cli/index.ts', 'api-worker': 'src/api/worker.ts' },
+      entryPoints: {
+        cli: 'src/cli/index.ts',
+        'api-worker': 'src/api/worker.ts',
+        'apply-guard': 'src/engine/study/refine/guard.ts',
+      },
       outdir: 'dist',
       chunkNames: 'chunks/[name]-[hash]',
       bundle: true,

@@ -1,10 +1,12 @@
 import type { Store } from '../engine/store/store.ts';
 import type { OwnedStudy } from '../engine/study/ownership.ts';
 import { progressOf } from '../engine/study/progress.ts';
+import { isRefinement } from '../engine/study/refine/refinements.ts';
 import { reportOf } from '../engine/study/report/report.ts';
 import { runStudy } from '../engine/study/run.ts';
 import { findStudy, type Study } from '../engine/study/studies.ts';
 import { isComplete, viewOf } from '../engine/study/view.ts';
+import { printOutcome } from './refine/outcome.ts';
 import { untilSignalled } from './signals.ts';
 import { EXIT, type GlobalOptions, note, print } from './terminal/output.ts';
 import { showProgress } from './terminal/progress.ts';
@@ -27,6 +29,7 @@ export async function watch(store: Store, owned: OwnedStudy): Promise<Study> {
 /** Runs a study, then prints how it came out. */
 export async function follow(options: GlobalOptions, store: Store, owned: OwnedStudy): Promise<void> {
   const study = await watch(store, owned);
+  if (isRefinement(store, study.id)) return printOutcome(options, store, study);
   const view = viewOf(store, study);
   print(options, view, () => reportText(reportOf(store, study)));
   process.exitCode = isComplete(view) ? EXIT.done : EXIT.unfinished;
