@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { VERSION } from '../engine/paths.ts';
 import { action, positiveNumber } from './action.ts';
 import { addLibraryCommands } from './library/commands.ts';
+import { addRefineCommands } from './refine/commands.ts';
 
 const program = new Command('tackroom')
   .description('A workbench for Harness²: improve the files around a frozen model, with no answer key.')
@@ -94,6 +95,8 @@ program
   .command('delete <id>')
   .description('remove a study and free its space; its lessons stay')
   .action(action(() => import('./delete.ts')));
+
+addRefineCommands(program);
 
 program.commandsGroup('Trajectories:');
 program

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import { messageOf } from '../engine/errors.ts';
-import { hashOf } from '../engine/hash.ts';
 import { WORKSPACE, type FileChange, type Listed } from '../engine/sandbox/sandbox.ts';
 import type { Disk, Entry } from './machine.ts';
 import { isSafePath, LIMITS, MIB } from './protocol.ts';
@@ -22,6 +21,9 @@ interface Version {
 
 const NOT_A_FILE = { folder: 'a folder', link: 'a symbolic link', special: 'not a regular file' };
 const TOO_LARGE = `larger than the limit of ${LIMITS.fileBytes / MIB} MiB`;
+
+/** The store's `hashOf`, which calls a function that an image's older Node lacks. */
+const hashOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex').slice(0, 32);
 
 const absolute = (...segments: string[]): string => posix.resolve(WORKSPACE, ...segments);
 
