@@ -64,7 +64,14 @@ test('browses folders in another thread, and passes errors on with their message
     status: 400,
     message: expect.stringContaining('Cannot open the folder'),
   });
-  await expect(client.system.browse({ path: 1 as never })).rejects.toThrow(/expected string.*at path/s);
+});
+
+test('says in plain words what is wrong with an input', async () => {
+  const { client } = await start();
+  await expect(client.system.browse({ path: 1 as never })).rejects.toThrow(/^The path must be text\.$/);
+  await expect(client.replay.fork({ trajectory: 'a', step: 0, model: 'gemma' })).rejects.toThrow(
+    /^The step must be at least 1\.\nName the model as provider\/model\.$/,
+  );
 });
 
 test('reports writes by its own connection and by another', async () => {

@@ -11,6 +11,7 @@ import {
   Spacer,
   type Tone,
 } from '../ui/index.ts';
+import { harnessAddress } from './address.ts';
 import styles from './Harnesses.module.css';
 import { type Ancestor, nameOf } from './trees.ts';
 import { useCompare } from './Workspace.tsx';
@@ -41,7 +42,7 @@ export function Moment({
     <li className={styles.moment} data-tone={tone} aria-current={current}>
       <Row>
         <strong className="truncate">
-          {current ? title : <Link href={`/harnesses/tree/${tree}`}>{title}</Link>}
+          {current ? title : <Link href={harnessAddress(tree)}>{title}</Link>}
         </strong>
         <span className={styles.age}>{at !== undefined && <Ago time={at} />}</span>
         <Spacer />
@@ -113,7 +114,7 @@ function Making({ ancestor }: { ancestor: Ancestor }): ReactNode {
             {sources.map((source, index) => (
               <Fragment key={source.label}>
                 {index === 0 && 'from'}
-                <Link href={`/harnesses/tree/${source.tree}`} className={styles.plain}>
+                <Link href={harnessAddress(source.tree)} className={styles.plain}>
                   <RoleTag label={source.label} />
                 </Link>
               </Fragment>

@@ -26,6 +26,7 @@ import {
   useCommands,
   useSearchParam,
 } from '../ui/index.ts';
+import { harnessAddress } from './address.ts';
 import { NewDialog } from './dialogs.tsx';
 
 export function Overview(): ReactNode {
@@ -153,7 +154,7 @@ function AdoptedTable({ items }: { items: Outputs['harnesses']['adopted'] }): Re
       label="Adopted harnesses"
       items={items}
       keyOf={({ run }) => String(run)}
-      onOpen={({ tree }) => navigate(`/harnesses/tree/${tree}`)}
+      onOpen={({ tree }) => navigate(harnessAddress(tree))}
       columns={[
         { header: 'Task', cell: ({ task }) => <strong>{task}</strong> },
         { header: 'Made by', cell: ({ label }) => <RoleTag label={label} /> },

@@ -19,10 +19,6 @@ export function replayAddress(lanes: readonly string[], cursor?: Cursor): string
   return `/replay?lanes=${lanes.map(encodeURIComponent).join()}${cursor ? `&step=${stepParam(cursor)}` : ''}`;
 }
 
-export function harnessAddress(tree: string, file: string, against?: string | null): string {
-  return `/harnesses/tree/${tree}?${new URLSearchParams({ file, ...(against && { against }) })}`;
-}
-
 export function lessonAddress(rollout: string, seq: number): string {
   return `/library/new?rollout=${rollout}&step=${seq}`;
 }

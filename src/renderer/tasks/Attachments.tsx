@@ -1,7 +1,7 @@
 import { FileText, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sum } from '../../engine/collections.pure.ts';
-import { Callout, DropZone, formatBytes, IconButton, Spacer } from '../ui/index.ts';
+import { Callout, DropZone, FileSize, formatBytes, IconButton, Spacer } from '../ui/index.ts';
 import styles from './Tasks.module.css';
 
 /** They travel in one request, which may hold 256 MiB. */
@@ -27,7 +27,7 @@ export function Attachments({
               <FileText className="faint" />
               <span className="truncate">{file.name}</span>
               <Spacer />
-              <span className={styles.size}>{formatBytes(file.size)}</span>
+              <FileSize bytes={file.size} />
               <IconButton
                 size="small"
                 icon={X}

@@ -1,18 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { DocumentView } from '../replay/index.ts';
-import {
-  api,
-  Editor,
-  FileTree,
-  formatBytes,
-  Loaded,
-  type Outputs,
-  Split,
-  useSearchParam,
-} from '../ui/index.ts';
+import { api, Editor, FileSize, FileTree, Loaded, type Outputs, Split, useSearchParam } from '../ui/index.ts';
 import { ON_DISK, type TaskAddress } from './suites.ts';
-import styles from './Tasks.module.css';
 
 interface Props {
   address: TaskAddress;
@@ -37,7 +27,7 @@ export function TaskFiles({ address, part, files }: Props): ReactNode {
         paths={paths}
         selected={path}
         onSelect={setFile}
-        detail={(listed) => <span className={styles.size}>{formatBytes(sizes.get(listed))}</span>}
+        detail={(listed) => <FileSize bytes={sizes.get(listed)} />}
       />
       <Loaded query={file}>
         {({ shown, image }) =>

@@ -1,5 +1,6 @@
 import { ChevronDown, ChevronRight, FileText } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { formatBytes } from '../lib/format.ts';
 import { type TreeRow, treeRows } from '../lib/tree.ts';
 import { Spacer } from './Layout.tsx';
 import { List } from './List.tsx';
@@ -16,6 +17,14 @@ interface Props {
 }
 
 const INDENT = 14;
+
+export function FileSize({ bytes }: { bytes: number | undefined }): ReactNode {
+  return (
+    <span className="faint small tabular" style={{ flex: 'none' }}>
+      {formatBytes(bytes)}
+    </span>
+  );
+}
 
 export function FileTree({ label, paths, selected, onSelect, detail, empty }: Props): ReactNode {
   const [closed, setClosed] = useState<ReadonlySet<string>>(new Set());

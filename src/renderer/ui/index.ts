@@ -19,6 +19,7 @@ export type { Marker, QuickFix } from './editor/props.ts';
 export * from './Feedback.tsx';
 export * from './Field.tsx';
 export * from './Figures.tsx';
+export * from './FileLines.tsx';
 export * from './FileTree.tsx';
 export { chooseFolder, FolderPicker } from './FolderPicker.tsx';
 export * from './Inputs.tsx';

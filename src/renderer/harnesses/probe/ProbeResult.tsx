@@ -22,6 +22,7 @@ import {
   StatusIcon,
   StatusLabel,
 } from '../../ui/index.ts';
+import { harnessAddress } from '../address.ts';
 import type { Relative } from '../ComparePicker.tsx';
 import styles from './Probe.module.css';
 
@@ -115,7 +116,7 @@ function SideResult({
     <section aria-label={title}>
       <p className="truncate">
         <strong>{title}</strong>{' '}
-        <Link href={`/harnesses/tree/${tree}`} className="faint">
+        <Link href={harnessAddress(tree)} className="faint">
           {name}
         </Link>
       </p>

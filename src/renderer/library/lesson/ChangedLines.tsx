@@ -1,10 +1,7 @@
-import { diffLines } from 'diff';
+import { structuredPatch } from 'diff';
 import { type ReactNode, useMemo } from 'react';
-import { counted } from '../../ui/index.ts';
+import { FileLines } from '../../ui/index.ts';
 import type { Viewed } from '../shared.tsx';
-import styles from './Lesson.module.css';
-
-const MOST_LINES = 200;
 
 interface Props {
   before: Viewed['files'];
@@ -13,44 +10,30 @@ interface Props {
   same: string;
 }
 
-/** The changed lines of each file. It is plain text, so that stepping through a queue starts no editor. */
 export function ChangedLines({ before, after, same }: Props): ReactNode {
   const changed = useMemo(
     () =>
       Object.keys({ ...before, ...after })
-        .map((path) => ({ path, lines: changedLines(before[path] ?? '', after[path] ?? '') }))
-        .filter(({ lines }) => lines.length > 0),
+        .filter((path) => before[path] !== after[path])
+        .map((path) => ({ path, lines: hunks(before[path] ?? '', after[path] ?? '') })),
     [before, after],
   );
   if (changed.length === 0) return <p className="muted">{same}</p>;
   return changed.map(({ path, lines }) => (
-    <div key={path} className={styles.additions}>
-      <div className="truncate mono">{path}</div>
-      <pre>
-        {lines
-          .slice(0, MOST_LINES)
-          .map(({ added, text }, index) =>
-            added ? <ins key={index}>{text}</ins> : <del key={index}>{text}</del>,
-          )}
-      </pre>
-      {lines.length > MOST_LINES && (
-        <div className="small">{counted(lines.length - MOST_LINES, 'more line')}</div>
-      )}
-    </div>
+    <FileLines
+      key={path}
+      path={path}
+      lines={lines}
+      change={path in before ? (path in after ? 'modified' : 'removed') : 'added'}
+    />
   ));
 }
 
-function changedLines(before: string, after: string): { added: boolean; text: string }[] {
-  const whole = [
-    { value: before, added: false, removed: true },
-    { value: after, added: true, removed: false },
-  ];
-  return (diffLines(before, after, { maxEditLength: 1000 }) ?? whole)
-    .filter(({ added, removed, value }) => (added || removed) && value !== '')
-    .flatMap(({ added, value }) =>
-      value
-        .replace(/\n$/, '')
-        .split('\n')
-        .map((text) => ({ added, text })),
-    );
+/** A file that is too unlike its former self to be searched quickly is shown as replaced whole. */
+function hunks(before: string, after: string): string[] {
+  const signed = (sign: string, text: string): string[] =>
+    text ? text.split('\n').map((line) => sign + line) : [];
+  const patch = structuredPatch('', '', before, after, '', '', { context: 1, maxEditLength: 1000 });
+  const found = patch?.hunks ?? [{ newStart: 1, lines: [...signed('-', before), ...signed('+', after)] }];
+  return found.flatMap(({ newStart, lines }) => [`@@ +${newStart} @@`, ...lines]);
 }

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { HarnessDiff, HarnessEditor } from '../../harnesses/index.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import { LinkButton, Segmented, Spacer, Toolbar } from '../../ui/index.ts';
 import { firstChanged, harnessOf, type Viewed } from '../shared.tsx';
 
@@ -21,7 +22,7 @@ export function Harness({ lesson }: { lesson: Viewed }): ReactNode {
           ]}
         />
         <Spacer />
-        <LinkButton size="small" variant="ghost" href={`/harnesses/tree/${lesson.harness}`}>
+        <LinkButton size="small" variant="ghost" href={harnessAddress(lesson.harness)}>
           Open in Harnesses
         </LinkButton>
       </Toolbar>

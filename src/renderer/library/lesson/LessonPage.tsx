@@ -1,21 +1,22 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { replayAddress } from '../../replay/address.ts';
 import {
   Ago,
   api,
-  Badge,
   Button,
   Callout,
   CopyButton,
   Facts,
   formatScore,
   formatTime,
-  paced,
   Loaded,
+  paced,
   PageHeader,
   RoleTag,
   Row,
+  ScriptedBadge,
   Scroll,
   Section,
   Stack,
@@ -53,7 +54,7 @@ export function LessonPage({ id }: { id: string }): ReactNode {
         actions={lesson && <LessonActions lesson={lesson} />}
       >
         {lesson && <StateBadge {...lesson} />}
-        {lesson?.scripted && <Badge title="A scripted model wrote it.">Scripted</Badge>}
+        {lesson?.scripted && <ScriptedBadge />}
       </PageHeader>
       <Loaded query={query}>
         {(lesson) => (
@@ -123,7 +124,7 @@ function About({ lesson }: { lesson: Viewed }): ReactNode {
   const baseline = source?.rollouts.find(({ label }) => label.startsWith('base'));
   const replay = (rollout: string, seq?: number): string => {
     const lanes = [...new Set([baseline?.id ?? rollout, rollout])];
-    return `/replay?lanes=${lanes.join(',')}${seq === undefined ? '' : `&step=${lanes.indexOf(rollout)}:${seq}`}`;
+    return replayAddress(lanes, seq === undefined ? undefined : { lane: lanes.indexOf(rollout), seq });
   };
   return (
     <>

@@ -12,6 +12,7 @@ import {
   formatPoints,
   formatScore,
   Row,
+  ScriptedBadge,
   Scroll,
   Section,
   Spacer,
@@ -83,9 +84,7 @@ function TrialCard({
           <span className="muted">
             Version {version} · {solver} · {counted(repeats, 'repeat')} · <Ago time={trial.createdAt} />
           </span>
-          {trial.scripted && (
-            <Badge title="It shows that the engine works, and measures no model.">Scripted</Badge>
-          )}
+          {trial.scripted && <ScriptedBadge />}
           {version !== current && <Badge>The lesson has changed since</Badge>}
           <Spacer />
           {status && <Link href={`/studies/${id}`}>Open the study</Link>}

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { navigate } from 'wouter/use-browser-location';
 import type { ComparedDocuments, ComparedFile } from '../../../engine/study/compare/files.ts';
 import type { RolloutHeader } from '../../../engine/study/rollouts.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import {
   api,
   Badge,
@@ -17,7 +18,6 @@ import {
   Spacer,
   toast,
 } from '../../ui/index.ts';
-import { harnessAddress } from '../address.ts';
 import { LaneTag } from '../LaneTag.tsx';
 import shared from '../shared.module.css';
 import styles from './files.module.css';
@@ -138,7 +138,9 @@ function File({ lanes, trees, holding, file }: Props & { file: ComparedFile }): 
             size="small"
             icon={SquarePen}
             label={`Open ${lane.label}’s in Harnesses`}
-            onClick={() => navigate(harnessAddress(tree, path, side > 0 ? trees[0] : null))}
+            onClick={() =>
+              navigate(harnessAddress(tree, { file: path, against: side > 0 ? trees[0] : null }))
+            }
           />
         )}
         {version && holding === 'deliverables' && (

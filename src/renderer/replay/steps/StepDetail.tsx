@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { StepDetail as Detail } from '../../../engine/trajectory/detail.ts';
 import { argumentsOf, type TextField } from '../../../engine/trajectory/step.pure.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import { client, formatCount, formatDuration, formatTokens, Loaded, Meter } from '../../ui/index.ts';
-import { harnessAddress } from '../address.ts';
 import type { Lane, OutlineStep } from '../comparison.ts';
 import { flagsOf, MARKS } from './flags.ts';
 import { Network } from './Network.tsx';
@@ -121,7 +121,7 @@ function Body({
             <span className="faint">{did}</span>
             <span className="mono truncate" title={path}>
               {lane.kind === 'rollout' && lane.harness ? (
-                <Link href={harnessAddress(lane.harness, path)}>{path}</Link>
+                <Link href={harnessAddress(lane.harness, { file: path })}>{path}</Link>
               ) : (
                 path
               )}

@@ -21,8 +21,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { SHELL_TOOL } from '../../../engine/trajectory/align.pure.ts';
 import type { StepKind } from '../../../engine/trajectory/step.pure.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import { counted, formatCount, formatDuration, Spinner } from '../../ui/index.ts';
-import { harnessAddress } from '../address.ts';
 import type { Lane, OutlineStep } from '../comparison.ts';
 import { NewWords } from '../Marked.tsx';
 import { flagsOf, MARKS } from './flags.ts';
@@ -112,7 +112,7 @@ export function StepLine({ lane, steps, step, against, subagent }: Props): React
           </>
         );
         return harness ? (
-          <Link key={markKind + path} {...look} tabIndex={-1} href={harnessAddress(harness, path)}>
+          <Link key={markKind + path} {...look} tabIndex={-1} href={harnessAddress(harness, { file: path })}>
             {content}
           </Link>
         ) : (

@@ -5,8 +5,8 @@ import {
   api,
   CodeBlock,
   EmptyState,
+  FileSize,
   FileTree,
-  formatBytes,
   Loaded,
   Scroll,
   Split,
@@ -32,11 +32,7 @@ function Browser({ job, files }: { job: string; files: { path: string; size: num
         paths={paths}
         selected={path}
         onSelect={choose}
-        detail={(each) => (
-          <span className="faint small tabular" style={{ flex: 'none' }}>
-            {formatBytes(sizes.get(each))}
-          </span>
-        )}
+        detail={(each) => <FileSize bytes={sizes.get(each)} />}
       />
       <Text key={path} job={job} path={path} />
     </Split>

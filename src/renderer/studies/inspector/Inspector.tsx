@@ -5,6 +5,7 @@ import { useLocation } from 'wouter';
 import type { GraphJob, RunDetail } from '../../../engine/study/inspect/run.ts';
 import type { Entry } from '../../../engine/study/ledger.ts';
 import { replayAddress } from '../../replay/index.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import {
   api,
   Badge,
@@ -24,7 +25,6 @@ import {
 } from '../../ui/index.ts';
 import { toneOf } from '../graph/Box.tsx';
 import { costOf, describeJob, nameOfNode, type RunNode } from '../graph/describe.ts';
-import { harnessAddress } from '../study/address.ts';
 import styles from './Inspector.module.css';
 import { panelsOf } from './panels.tsx';
 

@@ -14,11 +14,11 @@ import {
   Loaded,
   paced,
   Row,
+  ScriptedBadge,
   Scroll,
   Spacer,
   Stack,
 } from '../../ui/index.ts';
-import { Scripted } from '../Scripted.tsx';
 import styles from './Inspector.module.css';
 
 const PAGE = 30;
@@ -36,7 +36,7 @@ export function LessonCard({ lesson, children }: { lesson: Lesson; children?: Re
         <span className="faint small truncate">From {lesson.task ?? lesson.library}</span>
         <Spacer />
         {lesson.state !== 'active' && <Badge tone="warning">Now {lesson.state}</Badge>}
-        {lesson.scripted && <Scripted />}
+        {lesson.scripted && <ScriptedBadge />}
         {children}
       </Row>
     </Card>

@@ -3,6 +3,7 @@ import { FileCode2, FileText, FlaskConical } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { mean, sumIfKnown } from '../../../engine/collections.pure.ts';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import {
   api,
   Callout,
@@ -22,7 +23,7 @@ import {
   Stack,
   Stat,
 } from '../../ui/index.ts';
-import { harnessAddress, studyFromHarness } from '../study/address.ts';
+import { studyFromHarness } from '../study/address.ts';
 import type { Study } from '../study/StudyPage.tsx';
 import styles from './Inspector.module.css';
 import { LessonCard, useLessons } from './Lessons.tsx';

@@ -18,13 +18,13 @@ import {
   paced,
   PageHeader,
   Row,
+  ScriptedBadge,
   SearchInput,
   StatusLabel,
   Table,
   useSearchParam,
 } from '../../ui/index.ts';
 import { openStudy, studyCommands } from '../actions.ts';
-import { Scripted } from '../Scripted.tsx';
 import { Welcome } from '../welcome/Welcome.tsx';
 import styles from './StudyList.module.css';
 
@@ -43,7 +43,7 @@ const COLUMNS: Column<Listed>[] = [
           {name}
         </strong>
         {imported && <Badge>Imported</Badge>}
-        {scripted && <Scripted />}
+        {scripted && <ScriptedBadge />}
       </Row>
     ),
   },

@@ -9,12 +9,12 @@ import {
   formatUsd,
   type Outputs,
   Row,
+  ScriptedBadge,
   Spacer,
   Spinner,
   Stat,
   Table,
 } from '../../ui/index.ts';
-import { Scripted } from '../Scripted.tsx';
 import styles from './NewStudy.module.css';
 
 type Preview = Outputs['studies']['drafts']['preview'];
@@ -42,7 +42,7 @@ export function Plan({ preview, stale, onReveal }: Props): ReactNode {
     <section aria-label="Plan" aria-busy={stale} className={styles.plan}>
       <Row className={styles.planTitle}>
         <h2>{mistakes.length ? counted(mistakes.length, 'mistake') : 'Plan'}</h2>
-        {plan?.scripted && <Scripted />}
+        {plan?.scripted && <ScriptedBadge />}
         {stale && <Spinner />}
         <Spacer />
         {plan && <span className="faint small truncate">{BASES[plan.estimate.basis]}</span>}

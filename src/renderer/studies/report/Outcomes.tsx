@@ -5,6 +5,7 @@ import { useLocation } from 'wouter';
 import type { ReportPage } from '../../../api/work/report.ts';
 import { formatPoints, formatScore } from '../../../engine/figures.pure.ts';
 import type { Review } from '../../../engine/study/reviews.ts';
+import { replayAddress } from '../../replay/address.ts';
 import { api, Badge, Button, EmptyState, List, Spacer, Toolbar, useCommands } from '../../ui/index.ts';
 import styles from './Report.module.css';
 
@@ -57,7 +58,7 @@ export function Outcomes({ study, report, onReviewed }: Props): ReactNode {
   const saving = useMutation(api.report.review.mutationOptions({ onSuccess: onReviewed }));
 
   const replay = ({ twin, rollout }: Row): void =>
-    navigate(`/replay?lanes=${[...new Set([twin?.rollout, rollout])].filter(Boolean).join(',')}`);
+    navigate(replayAddress([...new Set([twin?.rollout, rollout].flatMap((id) => id ?? []))]));
   const mark = (review: Review | null) => (): void => {
     if (!row) return;
     saving.mutate({ run: row.run, review });

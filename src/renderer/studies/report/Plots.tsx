@@ -2,6 +2,7 @@ import { createElement, type ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { drawKey, drawPlot, type Shape } from '../../../engine/study/report/drawing.pure.ts';
 import type { Plot } from '../../../engine/study/report/page.pure.ts';
+import { replayAddress } from '../../replay/address.ts';
 import styles from './Report.module.css';
 
 export function Plots({ plots }: { plots: Plot[] }): ReactNode {
@@ -13,7 +14,7 @@ export function Plots({ plots }: { plots: Plot[] }): ReactNode {
     const props = Object.entries(attributes).map(([name, value]) => [reactName(name), value] as const);
     const link = lanes && {
       className: styles.link,
-      onClick: () => navigate(`/replay?lanes=${lanes.join(',')}`),
+      onClick: () => navigate(replayAddress(lanes)),
     };
     return createElement(tag, { ...Object.fromEntries(props), ...link }, ...children.map(render));
   }

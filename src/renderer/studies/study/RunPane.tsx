@@ -4,6 +4,7 @@ import { useLocation } from 'wouter';
 import { nameOf } from '../../../engine/jobs/graph.pure.ts';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
 import { replayAddress } from '../../replay/index.ts';
+import { harnessAddress } from '../../harnesses/address.ts';
 import {
   Badge,
   Button,
@@ -21,7 +22,7 @@ import { columnsOf } from '../graph/nodes.ts';
 import { RunGraph } from '../graph/RunGraph.tsx';
 import { Inspector } from '../inspector/Inspector.tsx';
 import { Overview } from '../inspector/Overview.tsx';
-import { harnessAddress, showRun, studyFromHarness } from './address.ts';
+import { showRun, studyFromHarness } from './address.ts';
 import styles from './Study.module.css';
 import type { Study } from './StudyPage.tsx';
 

@@ -9,10 +9,10 @@ import {
   type Outputs,
   paced,
   PageHeader,
+  ScriptedBadge,
   StatusLabel,
   Tabs,
 } from '../../ui/index.ts';
-import { Scripted } from '../Scripted.tsx';
 import { Controls } from './Controls.tsx';
 import { Progress } from './Progress.tsx';
 import styles from './Study.module.css';
@@ -65,7 +65,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
         <span role="status">
           <StatusLabel status={status} />
         </span>
-        {scripted && <Scripted />}
+        {scripted && <ScriptedBadge />}
         <span className="truncate faint">{facts.join(' · ')}</span>
       </PageHeader>
       {reason && (

@@ -11,10 +11,6 @@ export function showRun(study: string, run: number, changes: Record<string, stri
   navigate(query.size ? `${path}?${query.toString()}` : path, { replace: path === location.pathname });
 }
 
-export function harnessAddress(tree: string, query: { against?: string; file?: string } = {}): string {
-  return `/harnesses/tree/${tree}?${new URLSearchParams(query).toString()}`.replace(/\?$/, '');
-}
-
 /** With the study's other settings, unless it was imported and has none to give. */
 export function studyFromHarness({ id, imported }: { id: string; imported: boolean }, tree: string): string {
   return `/studies/new?harness=${tree}${imported ? '' : `&from=${id}`}`;
