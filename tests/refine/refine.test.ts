@@ -146,7 +146,7 @@ test.each([
   [{ mode: 'paralel' }, /^mode /],
   [{ k: 1.5 }, /^k /],
   [{ model: 'nobody/m' }, /^There is no provider "nobody"/],
-  [{ config: undefined }, /Name a model with --model/],
+  [{ config: undefined }, /Name a model/],
   [{ setupAllow: ['pypi.org'] }, /Give one with --setup/],
   [{ setup: 'true', setupAllow: ['https://pypi.org'] }, /no scheme or path/],
   [{ setup: 'true' }, /needs a container/],

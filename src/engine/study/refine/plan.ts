@@ -19,10 +19,17 @@ import type { Plan } from '../plan.ts';
 import { describeEstimate, estimatePlan } from '../preflight/estimate.ts';
 import { resolveModels } from '../roles.ts';
 import { type JobCounts, workloadOf } from '../workload.ts';
-import type { LeftOut, Reason } from './left-out.pure.ts';
+import type { Reason } from './left-out.pure.ts';
 import type { RefineRequest } from './request.pure.ts';
 import { conformed, studyFileOf } from './settings.ts';
-import { readFiles, type Snapshot, sourceFolder, takeSnapshot } from './snapshot.ts';
+import {
+  readFiles,
+  type Snapshot,
+  type SnapshotSummary,
+  sourceFolder,
+  summarise,
+  takeSnapshot,
+} from './snapshot.ts';
 
 /** No rule would keep a new file from these paths. */
 const TAKEN: readonly Reason[] = ['outside link', 'too large', 'unreadable', 'special', 'data'];
@@ -36,11 +43,7 @@ export interface RefinePlan {
   study(installed?: { archive: Files; paths: string[] }): Plan;
 }
 
-export interface PlanSummary {
-  source: string;
-  files: number;
-  bytes: number;
-  leftOut: LeftOut[];
+export interface PlanSummary extends SnapshotSummary {
   checks: string[];
   protect: string[];
   model: string;
@@ -112,17 +115,20 @@ export async function planRefinement(
 }
 
 export function summaryOf(store: Store | null, plan: RefinePlan): PlanSummary {
-  const { source, files, bytes, leftOut } = plan.snapshot;
   const { checks, protect } = plan.request;
   const study = plan.study();
   const { models, scripted, spec } = study.setup;
   const warnings = [
     checks.length === 0 && 'With no check, the change can be read and saved as a patch, but not applied.',
-    files.length === 0 && 'The snapshot holds no files.',
+    plan.snapshot.files.length === 0 && 'The snapshot holds no files.',
   ];
   return {
-    ...{ source, files: files.length, bytes, leftOut, checks, protect },
-    ...{ model: models.solver, scripted, library: spec.library ?? null },
+    ...summarise(plan.snapshot),
+    checks,
+    protect,
+    model: models.solver,
+    scripted,
+    library: spec.library ?? null,
     jobs: workloadOf(study).jobs,
     estimate: describeEstimate(estimatePlan(store, study)),
     warnings: warnings.filter((warning) => warning !== false),

@@ -72,7 +72,12 @@ export function refinementView(store: Store, id: string): RefinementView {
   const refinement = findRefinement(store, id);
   const { study, source, request, run } = refinement;
   return {
-    ...{ source, request, run: run.id, baseHarness: run.harness, adopted: run.adopted, why: run.reason },
+    source,
+    request,
+    run: run.id,
+    baseHarness: run.harness,
+    adopted: run.adopted,
+    why: run.reason,
     candidates: candidatesOf(store, refinement).map(({ change: { checks }, ...candidate }) => ({
       ...candidate,
       passed: checks.filter(({ failure }) => failure === null).length,

@@ -26,9 +26,7 @@ export function studyFileOf(
   const given = config?.value;
   const models = request.model === undefined ? given?.models : { solver: request.model };
   if (!models) {
-    throw new InputError(
-      'Name a model with --model provider/model, or a study file that has one with --config.',
-    );
+    throw new InputError('Name a model (--model provider/model), or a study file that has one (--config).');
   }
   const sandbox = given?.sandbox ?? (store ? sandboxDefaults(store) : {});
   const overrides = {

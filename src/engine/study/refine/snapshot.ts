@@ -43,6 +43,14 @@ export interface Snapshot extends Pick<Project, 'outer' | 'ignoreFiles' | 'links
   exclusions: Exclusions;
 }
 
+export interface SnapshotSummary extends Pick<Snapshot, 'source' | 'bytes' | 'leftOut'> {
+  files: number;
+}
+
+export function summarise({ source, files, bytes, leftOut }: Snapshot): SnapshotSummary {
+  return { source, files: files.length, bytes, leftOut };
+}
+
 /** The folder that a user named, with links resolved. */
 export function sourceFolder(typed: string): string {
   try {

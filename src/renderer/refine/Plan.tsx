@@ -1,0 +1,94 @@
+import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query';
+import { FolderSearch } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { RefineRequest } from '../../engine/study/refine/request.pure.ts';
+import {
+  api,
+  Callout,
+  EmptyState,
+  formatBytes,
+  formatCount,
+  Row,
+  ScriptedBadge,
+  Scroll,
+  Section,
+  Spinner,
+  Stack,
+  Stat,
+  useDebounced,
+} from '../ui/index.ts';
+import { LeftOut } from './LeftOut.tsx';
+import styles from './Refine.module.css';
+
+const TYPING_MS = 400;
+
+/** What would be taken, left out and run. */
+export function Plan({ request }: { request: RefineRequest }): ReactNode {
+  // Typing the task changes no plan, so it must not list the folder again.
+  const settled = JSON.parse(
+    useDebounced(JSON.stringify({ ...request, prompt: '' }), TYPING_MS),
+  ) as RefineRequest;
+  const { source, model, config } = settled;
+  const named = source.trim() !== '';
+  const options = { placeholderData: keepPreviousData, staleTime: 0 };
+  const snapshot = useQuery(
+    api.refine.snapshot.queryOptions({ input: named ? { source } : skipToken, ...options }),
+  );
+  const plannable = named && (model ?? config) !== undefined;
+  const planned = useQuery(
+    api.refine.plan.queryOptions({ input: plannable ? settled : skipToken, ...options }),
+  );
+  if (!named) {
+    return (
+      <EmptyState icon={FolderSearch} title="Choose the project's folder">
+        You will see here what its snapshot takes, and what it leaves out.
+      </EmptyState>
+    );
+  }
+
+  const plan = plannable ? planned.data : undefined;
+  const error = snapshot.error ?? planned.error;
+  return (
+    <Scroll role="region" aria-label="Plan">
+      <Stack gap={5} className={styles.plan}>
+        <Stack>
+          <Row>
+            <h2>Plan</h2>
+            {plan?.scripted && <ScriptedBadge />}
+            {(snapshot.isFetching || planned.isFetching) && <Spinner />}
+          </Row>
+          {snapshot.data && (
+            <div className={styles.figures}>
+              <Stat label="Files" value={formatCount(snapshot.data.files)} />
+              <Stat label="Size" value={formatBytes(snapshot.data.bytes)} />
+              <Stat label="Rollouts" value={formatCount(plan?.jobs.rollouts)} />
+              <Stat label="Edits to the harness" value={formatCount(plan?.jobs.stages)} />
+            </div>
+          )}
+          {error ? (
+            <Callout tone="failure">
+              <span className={styles.lines}>{error.message}</span>
+            </Callout>
+          ) : (
+            <p className="muted">
+              {plannable ? plan?.estimate : 'Choose a model to see what it would cost.'}
+            </p>
+          )}
+          {plan?.warnings.map((warning) => (
+            <Callout key={warning} tone="warning">
+              {warning}
+            </Callout>
+          ))}
+        </Stack>
+        {snapshot.data && (
+          <Section
+            title="Left out"
+            description="These reach no sandbox and no model, and apply never touches them."
+          >
+            <LeftOut entries={snapshot.data.leftOut} />
+          </Section>
+        )}
+      </Stack>
+    </Scroll>
+  );
+}

@@ -1,0 +1,94 @@
+import { useQuery } from '@tanstack/react-query';
+import { Check, GitPullRequestArrow, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { navigate } from 'wouter/use-browser-location';
+import {
+  Ago,
+  api,
+  Badge,
+  type Column,
+  EmptyState,
+  LinkButton,
+  Loaded,
+  type Outputs,
+  paced,
+  PageHeader,
+  Row,
+  StatusLabel,
+  Table,
+  useCommands,
+} from '../ui/index.ts';
+import styles from './Refine.module.css';
+import { folderName } from './shared.ts';
+
+const COLUMNS: Column<Outputs['refine']['list'][number]>[] = [
+  {
+    header: 'Project',
+    cell: ({ source }) => (
+      <div className={`${styles.project} truncate`} title={source}>
+        {folderName(source)}
+      </div>
+    ),
+  },
+  { header: 'Task', grow: true, cell: ({ prompt }) => <div className="truncate muted">{prompt}</div> },
+  {
+    header: 'Status',
+    cell: ({ status, applied }) => (
+      <Row>
+        <StatusLabel status={status} />
+        {applied && (
+          <Badge tone="success" icon={Check}>
+            Applied
+          </Badge>
+        )}
+      </Row>
+    ),
+  },
+  {
+    header: 'Started',
+    cell: ({ createdAt }) => (
+      <span className="muted">
+        <Ago time={createdAt} />
+      </span>
+    ),
+  },
+];
+
+export function RefinementList(): ReactNode {
+  const list = useQuery(api.refine.list.queryOptions({ meta: paced }));
+  useCommands('Refine', [{ title: 'Refine a project', icon: Plus, run: () => navigate('/refine/new') }]);
+  const start = (
+    <LinkButton href="/refine/new" variant="primary" icon={Plus}>
+      Refine a project
+    </LinkButton>
+  );
+  return (
+    <>
+      <PageHeader title="Refine" actions={list.data?.length ? start : undefined} />
+      <Loaded query={list}>
+        {(items) =>
+          items.length ? (
+            <div className={styles.table}>
+              <Table
+                label="Refinements"
+                items={items}
+                keyOf={({ id }) => id}
+                columns={COLUMNS}
+                onOpen={({ id }) => navigate(`/refine/${id}`)}
+              />
+            </div>
+          ) : (
+            <EmptyState
+              icon={GitPullRequestArrow}
+              title="Get a checked patch for your own project"
+              actions={start}
+            >
+              Name a folder and a task. Harness² works on a copy in a sandbox, and nothing is written to the
+              folder until you apply the change.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
