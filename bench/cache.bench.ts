@@ -81,7 +81,6 @@ async function evaluated(provider: Provider, label: string, order: Turn[]) {
   for (const { request } of order) {
     const { usage } = await provider.chat('default', prefixed(request, 0, salt), {
       signal,
-      deadline: Infinity,
       maxOutput: 1,
     });
     sent += usage!.input;

@@ -18,3 +18,8 @@ export function listed(items: readonly string[], most = 8): string {
   const more = items.length > most ? ` and ${items.length - most} more` : '';
   return items.slice(0, most).join(', ') + more;
 }
+
+/** The same text with every line ending in `\n`. */
+export function withNewlines(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}

@@ -22,7 +22,6 @@ describe.each(LIVE.filter(({ name }) => name !== 'openai'))('$name', ({ name, bl
       { messages, tools: [] },
       {
         signal,
-        deadline: Infinity,
         context: profile.context,
         maxOutput: 4,
         onSign: (sign) => signs.push(sign),

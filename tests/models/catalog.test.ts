@@ -23,6 +23,11 @@ function storeWith(providers: Record<string, ProviderBlock> = {}) {
   return store;
 }
 
+test.each(['\n', '\r\n', '\r'])('a .env whose lines end in %j is read', (ending) => {
+  const dir = tempDir({ '.env': ['\uFEFF# keys', 'PLANTED_A=one', 'PLANTED_B="two"', ''].join(ending) });
+  expect(['PLANTED_A', 'PLANTED_B'].map(keysFrom([dir]))).toEqual(['one', 'two']);
+});
+
 test("a study file's block wins over a saved provider, and that over a built-in name", () => {
   vi.stubEnv('OLLAMA_HOST', '');
   const store = storeWith();

@@ -9,7 +9,7 @@ import { openAiProvider } from '../../src/engine/models/openai.ts';
 const event = (delta: object, finish_reason?: string) =>
   `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
 
-async function ask(answer: (response: ServerResponse) => void, deadline = Infinity) {
+async function ask(answer: (response: ServerResponse) => void, isLate = () => false) {
   const server = createServer((_, response) => answer(response)).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const provider = openAiProvider({
@@ -17,7 +17,7 @@ async function ask(answer: (response: ServerResponse) => void, deadline = Infini
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1/`,
   });
   onTestFinished(() => provider.close().then(() => void server.close()));
-  return provider.chat('m', { messages: [], tools: [] }, { signal: new AbortController().signal, deadline });
+  return provider.chat('m', { messages: [], tools: [] }, { signal: new AbortController().signal, isLate });
 }
 
 test('a stream is put together across any split, with calls that share an index kept apart', async () => {
@@ -44,15 +44,24 @@ test('a stream is put together across any split, with calls that share an index 
   });
 });
 
-test('a server that ignores `stream` is understood', async () => {
-  const reply = await ask((response) =>
-    response.setHeader('content-type', 'application/json').end('{"choices":[{"message":{"content":"Hi"}}]}'),
-  );
-  expect(reply).toMatchObject({ content: 'Hi', usage: null });
+test.each([
+  ['ignores `stream`', '\n {"choices":[{"message":{"content":"Hi"}}]}'],
+  ['ends its stream with no blank line', `${event({ content: 'Hi' })}data: [DONE]`],
+])('a server that states no content type and %s is understood', async (_, body) => {
+  expect(await ask((response) => response.end(body))).toMatchObject({ content: 'Hi', usage: null });
+});
+
+test('pings from a stalled server do not run an agent out of time', async () => {
+  const stall = (response: ServerResponse) =>
+    void response.write(': ping\n\n', () => setTimeout(() => response.end(), 50));
+  await expect(ask(stall, () => true)).rejects.toBeInstanceOf(OutageError);
 });
 
 test('a reply that is still being written at the deadline is cut off', async () => {
-  const reply = await ask((response) => void response.write(event({ content: 'and on' })), 0);
+  const reply = await ask(
+    (response) => void response.write(event({ content: 'and on' })),
+    () => true,
+  );
   expect(reply).toMatchObject({ content: 'and on', cutOff: true });
 });
 
@@ -60,6 +69,15 @@ test.each([
   [200, event({ content: 'half a' }), OutageError],
   [200, 'data: {rubbish\n\n', OutageError],
   [200, 'data: {"error":{"message":"out of memory"}}\n\n', OutageError],
+  [200, 'data: [DONE]\n\n', OutageError],
+  [200, '', OutageError],
+  [200, '{"choices":[]}', OutageError],
+  [200, `${event({ content: 'half a' }, 'error')}data: [DONE]\n\n`, OutageError],
+  [200, event({ content: 'half a' }, 'abort'), OutageError],
+  [200, event({ content: 'half a' }, 'content_filter'), RefusedError],
+  [400, '{"error":{"code":"content_filter"}}', RefusedError],
+  [500, 'CUDA out of memory; try a smaller context size', OutageError],
+  [503, 'no slot with this context size is free', OutageError],
   [429, 'slow down', OutageError],
   [502, '<html>', OutageError],
   [400, 'maximum context length is 4096', RefusedError],

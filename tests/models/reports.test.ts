@@ -222,7 +222,7 @@ describe('9. requests die at five minutes', () => {
       return { message: { content: 'At last.' }, done: true };
     });
     const provider = ollamaProvider({ name: 'p', url: server.url });
-    const options = { signal: new AbortController().signal, deadline: Infinity };
+    const options = { signal: new AbortController().signal };
     const patient = provider.chat('m', { messages: [], tools: [] }, options);
     const plain = request(server.url).catch((error: unknown) => error);
     await expect.poll(() => waiting.length, { timeout: 60_000 }).toBe(2);

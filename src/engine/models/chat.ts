@@ -45,7 +45,7 @@ export interface Reply {
   content: string;
   reasoning: string;
   calls: ToolCall[];
-  /** The reply ran into the output limit or the deadline, so its last call may be incomplete. */
+  /** The reply ran over the output limit or out of time, so its last call may be incomplete. */
   cutOff: boolean;
   /** Null when the server reported none. */
   usage: Usage | null;
@@ -83,11 +83,8 @@ export type Sign =
 
 export interface ChatOptions {
   signal: AbortSignal;
-  /**
-   * On the clock of `performance.now()`. A reply still being written then comes back cut off. Silence is
-   * never cut, since it may be an outage and must not use up an agent's time.
-   */
-  deadline: number;
+  /** Asked while the model writes; if so, the reply comes back cut off. Silence is never cut: it may be an outage. */
+  isLate?(): boolean;
   /** In tokens, from the model's profile. */
   context?: number | null;
   maxOutput?: number | null;

@@ -2,9 +2,8 @@ import { Agent, type Dispatcher, fetch, request } from 'undici';
 import type { z } from 'zod';
 import { InputError, messageOf, OutageError } from '../errors.ts';
 import { GarbledError, OverflowError, RefusedError } from './chat.ts';
+import { SILENCE_LIMIT_MS } from './stopwatch.ts';
 
-/** Prefill on a laptop can be silent for far longer than the five minutes that HTTP clients allow. */
-const SILENCE_LIMIT_MS = 60 * 60_000;
 const REPLY_LIMIT_BYTES = 256 * 1024 * 1024;
 
 export interface Endpoint {
@@ -55,7 +54,7 @@ export class Server {
     })) satisfies typeof fetch as unknown as typeof globalThis.fetch;
 
   /** The start of a successful answer. Pass whatever this or the reading throws to `sort`. */
-  async open({ path, body: sent, signal }: Question): Promise<{ body: Body; contentType: string }> {
+  async open({ path, body: sent, signal }: Question): Promise<Body> {
     const { url, key, headers: auth = key && { authorization: `Bearer ${key.value}` } } = this.endpoint;
     const { statusCode, headers, body } = await request(
       URL.canParse(path) ? path : url.replace(/\/+$/, '') + path,
@@ -69,14 +68,14 @@ export class Server {
     );
     if (statusCode !== 200) throw this.failure(statusCode, await body.text(), String(headers['retry-after']));
     // Hanging up raises an error on the body, which nobody is then left to hear.
-    return { body: body.on('error', () => undefined), contentType: String(headers['content-type']) };
+    return body.on('error', () => undefined);
   }
 
   /** Hands a successful answer to `read`, and hangs up on whatever that leaves unread. */
-  async ask<T>(question: Question, read: (body: Body, contentType: string) => Promise<T>): Promise<T> {
+  async ask<T>(question: Question, read: (body: Body) => Promise<T>): Promise<T> {
     try {
-      const { body, contentType } = await this.open(question);
-      return await read(body, contentType).finally(() => body.destroy());
+      const body = await this.open(question);
+      return await read(body).finally(() => body.destroy());
     } catch (error) {
       throw this.sort(error, question.signal);
     }
@@ -115,16 +114,18 @@ export class Server {
         : 'Name the variable that holds its key in keyEnv.';
       return new KeyError(`${said}. ${remedy}`);
     }
-    if (status === 413 || (status !== 429 && OVERFLOW.test(body))) return new OverflowError(said);
-    if (status >= 500 && GARBLED.test(body)) return new GarbledError(said);
+    const outage = new OutageError(said, { retryAfterMs: delayIn(retryAfter) });
+    // Whatever else these say, such as that a smaller context might help, the fault is not this conversation's.
+    if (status > 500 || status === 408 || status === 429 || CRASH.test(body)) return outage;
+    if (status === 413 || OVERFLOW.test(body)) return new OverflowError(said);
+    if (status === 500 && GARBLED.test(body)) return new GarbledError(said);
+    if (status === 400 && FILTERED.test(body)) return new RefusedError(said);
     if (TEMPLATE.test(body)) {
       return new InputError(
         `${said}. The model's template cannot take this. Give its provider tools: prompted and roles: folded.`,
       );
     }
-    if (status >= 500 || status === 408 || status === 429) {
-      return new OutageError(said, { retryAfterMs: delayIn(retryAfter) });
-    }
+    if (status === 500) return outage;
     return new InputError(`${said}. Check the model's name and the provider's url.`);
   }
 
@@ -145,6 +146,8 @@ export class Server {
 
 const OVERFLOW =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|too many tokens|input token count.*exceeds/i;
+const CRASH = /out of memory|failed to allocate/i;
+const FILTERED = /content_filter|content_policy_violation|invalid_prompt/;
 /** Google answers a wrong key with 400. */
 const BAD_KEY = /API[ _]key[ _](not valid|invalid|expired)/i;
 const GARBLED = /(error parsing|failed to parse) (tool call|input)/i;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parseEnv } from 'node:util';
 import { InputError } from '../errors.ts';
 import { textOf } from '../files.ts';
+import { withNewlines } from '../text.pure.ts';
 import { keyVariableSchema } from './settings.ts';
 
 /** Looks up a key by the name of its variable. Keys are never stored, and never put in `process.env`. */
@@ -13,7 +14,7 @@ const KEY = /^[\x21-\x7e]+$/;
 function envText(folder: string): string {
   const file = join(folder, '.env');
   // A Python environment is often a folder of this name.
-  return existsSync(file) && statSync(file).isFile() ? textOf(readFileSync(file)) : '';
+  return existsSync(file) && statSync(file).isFile() ? withNewlines(textOf(readFileSync(file))) : '';
 }
 
 /** The environment comes first, then the `.env` file of each folder in turn. */
@@ -52,7 +53,7 @@ export function saveKey(dataDir: string, variable: string, typed: string | null)
   }
   const assignment = new RegExp(`^\\s*(export\\s+)?${variable}\\s*=`);
   const others = envText(dataDir)
-    .split(/\r?\n/)
+    .split('\n')
     .filter((line) => !assignment.test(line));
   const text = [others.join('\n').trim(), key && `${variable}='${key}'`].filter(Boolean).join('\n');
 

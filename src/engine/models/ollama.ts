@@ -165,7 +165,7 @@ async function readReply(server: Server, body: Body, options: ChatOptions): Prom
       };
     }
     options.onSign?.({ phase: 'generating' });
-    if (performance.now() > options.deadline) return { ...reply, cutOff: true };
+    if (options.isLate?.()) return { ...reply, cutOff: true };
   }
   throw new Error('the reply broke off before its end');
 }
@@ -249,7 +249,7 @@ export async function* pullFromOllama(
   const server = serverAt(endpoint);
   const layers = new Map<string, { completed: number; total: number }>();
   try {
-    const { body } = await server.open({ path: '/api/pull', body: { model, stream: true }, signal });
+    const body = await server.open({ path: '/api/pull', body: { model, stream: true }, signal });
     for await (const { status, digest, error, ...bytes } of linesOf(body, pullSchema)) {
       if (error)
         throw new InputError(

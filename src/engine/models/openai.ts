@@ -8,6 +8,7 @@ import {
   emptyReply,
   type Message,
   type Provider,
+  RefusedError,
   type Reply,
   type ToolCall,
 } from './chat.ts';
@@ -56,6 +57,9 @@ const chunkSchema = z.object({
   prompt_progress: z.object({ total: z.int(), cache: z.int(), processed: z.int() }).nullish().catch(null),
 });
 
+/** How OpenRouter, vLLM and DeepSeek end a reply that they failed to finish. */
+const BROKEN_OFF = ['error', 'abort', 'insufficient_system_resource'];
+
 const LOADING_POLL_MS = 1000;
 const LOADING_POLLS = 900;
 
@@ -72,12 +76,8 @@ export function openAiProvider(endpoint: Endpoint, settings: Partial<ServerSetti
       };
       // llama.cpp listens before it has read the weights, which can take longer than any retry.
       for (let polls = 0; ; polls++) {
-        const waitMs = polls * LOADING_POLL_MS;
         try {
-          const reply = await server.ask(question, (body, type) =>
-            readReply(server, body, type, { ...options, deadline: options.deadline + waitMs }),
-          );
-          return reply.timing ? { ...reply, timing: { ...reply.timing, waitMs } } : reply;
+          return await server.ask(question, (body) => readReply(server, body, options));
         } catch (error) {
           if (!saysLoading(error) || polls === LOADING_POLLS) throw error;
           options.onSign?.({ phase: 'loading' });
@@ -138,10 +138,10 @@ function wireMessage(message: Message): object {
   };
 }
 
-async function readReply(server: Server, body: Body, type: string, options: ChatOptions): Promise<Reply> {
+async function readReply(server: Server, body: Body, options: ChatOptions): Promise<Reply> {
   const reply = emptyReply();
   const callsByIndex = new Map<number, ToolCall>();
-  const stream = { finished: false };
+  const stream = { begun: false, finished: false, late: false };
 
   function take(json: unknown): void {
     const { choices, usage, error, timings, prompt_progress: progress } = chunkSchema.parse(json);
@@ -163,10 +163,15 @@ async function readReply(server: Server, body: Body, type: string, options: Chat
     if (delta?.reasoning && !delta.reasoning_content) reply.carried = 'reasoning';
     if ([delta?.content, delta?.reasoning_content, delta?.reasoning, delta?.tool_calls].some(Boolean)) {
       options.onSign?.({ phase: 'generating' });
+      stream.late = options.isLate?.() ?? false;
     }
     for (const piece of delta?.tool_calls ?? []) takeCall(piece);
-    if (choice?.finish_reason === 'length') reply.cutOff = true;
-    if (choice?.finish_reason || choice?.message) stream.finished = true;
+    const reason = choice?.finish_reason ?? '';
+    if (BROKEN_OFF.includes(reason)) throw new Error(`the reply ended with "${reason}"`);
+    if (reason === 'content_filter') throw new RefusedError("The provider's filter stopped the reply.");
+    if (reason === 'length') reply.cutOff = true;
+    if (choice) stream.begun = true;
+    if (reason || choice?.message) stream.finished = true;
   }
 
   function takeCall({ index, id, function: part }: z.infer<typeof callDeltaSchema>): void {
@@ -181,21 +186,27 @@ async function readReply(server: Server, body: Body, type: string, options: Chat
     call.args += typeof args === 'string' ? args : JSON.stringify(args);
   }
 
-  if (type.includes('json')) {
-    take(await body.json());
-  } else {
-    const decoder = new TextDecoder();
-    const parser = createParser({
-      onEvent({ data }) {
-        if (data === '[DONE]') stream.finished = true;
-        else take(JSON.parse(data));
-      },
-    });
-    for await (const bytes of body as AsyncIterable<Uint8Array>) {
-      parser.feed(decoder.decode(bytes, { stream: true }));
-      if (!stream.finished && performance.now() > options.deadline) return { ...reply, cutOff: true };
-    }
+  const parser = createParser({
+    onEvent({ data }) {
+      if (data === '[DONE]') stream.finished = true;
+      else take(JSON.parse(data));
+    },
+  });
+  // A server may ignore `stream`, and a home-made one often states no content type.
+  let whole = '';
+  let streaming: boolean | undefined;
+  const decoder = new TextDecoder();
+  for await (const bytes of body as AsyncIterable<Uint8Array>) {
+    const text = decoder.decode(bytes, { stream: true });
+    if (text.trim()) streaming ??= !text.trimStart().startsWith('{');
+    if (streaming) parser.feed(text);
+    else whole += text;
+    if (stream.late && !stream.finished) return { ...reply, cutOff: true };
   }
+  if (streaming === false) take(JSON.parse(whole));
+  else parser.feed('\n\n');
+
+  if (!stream.begun) throw new Error('what it sent holds no chat completion');
   if (!stream.finished) throw new Error('the reply broke off before its end');
   return reply;
 }

@@ -17,7 +17,7 @@ export interface ConversationId {
 export interface Call extends Reply {
   id: number;
   usage: Usage;
-  /** Time with the server, less any wait in a queue or for a retry. */
+  /** Time with the server, less any wait in a queue, for a retry or through a stall. */
   ms: number;
 }
 

@@ -1,12 +1,21 @@
 import { InputError } from '../errors.ts';
 import { retryOutages } from '../retry.ts';
 import { Watch } from './activity.ts';
-import { type ChatRequest, emptyReply, GarbledError, type Provider, type Reply, type Usage } from './chat.ts';
+import {
+  type ChatRequest,
+  emptyReply,
+  GarbledError,
+  type Provider,
+  type Reply,
+  type Sign,
+  type Usage,
+} from './chat.ts';
 import type { GatewayOptions } from './gateway.ts';
 import type { Profile } from './profile.pure.ts';
 import { Queue } from './queue.ts';
 import type { ConversationId, NewCall } from './recording.ts';
 import { concurrencyOf, costOf, priceOf, type ProviderSettings, splitModel } from './settings.ts';
+import { Stopwatch } from './stopwatch.ts';
 import { tokensInMessage, tokensInRequest } from './tokens.ts';
 
 const RETRIES = 5;
@@ -67,24 +76,36 @@ export class Route {
   ): Promise<NewCall> {
     const { budget, signal } = this.options;
     const { context, maxOutput } = profile;
-    let started = 0;
-    const attempt = async (): Promise<Reply> => {
+    const attempt = async (): Promise<{ reply: Reply; ms: number }> => {
       budget.check();
-      started = performance.now();
-      watch.see({ phase: 'prefill' });
+      const started = performance.now();
+      const stopwatch = new Stopwatch();
+      const onSign = (sign: Sign): void => {
+        stopwatch.see(sign);
+        watch.see(sign);
+      };
+      onSign({ phase: 'prefill' });
       const settled = new AbortController();
-      this.#watchLoading(model, watch, settled.signal);
+      this.#watchLoading(model, watch, onSign, settled.signal);
       try {
-        const options = { signal, deadline: started + timeLeftMs, context, maxOutput, onSign: watch.see };
-        return await this.provider.chat(model, request, options);
+        const reply = await this.provider.chat(model, request, {
+          signal: AbortSignal.any([signal, stopwatch.signal]),
+          isLate: () => stopwatch.ms > timeLeftMs,
+          context,
+          maxOutput,
+          onSign,
+        });
+        const unqueued = performance.now() - started - (reply.timing?.waitMs ?? 0);
+        return { reply, ms: Math.max(0, Math.min(stopwatch.ms, unqueued)) };
       } catch (error) {
-        if (error instanceof GarbledError) return { ...emptyReply(), garbled: true };
-        throw error;
+        if (!(error instanceof GarbledError)) throw error;
+        return { reply: { ...emptyReply(), garbled: true }, ms: stopwatch.ms };
       } finally {
+        stopwatch.stop();
         settled.abort();
       }
     };
-    const reply = await retryOutages(attempt, {
+    const { reply, ms } = await retryOutages(attempt, {
       retries: RETRIES,
       signal,
       onRetry: ({ message }, waitMs) => {
@@ -97,19 +118,19 @@ export class Route {
     const price = priceOf(this.settings, model);
     const usd = price && costOf(usage, price, reply.cacheWrites);
     budget.charge({ tokens: usage.input + usage.output, usd: usd ?? 0 });
-    const ms = Math.max(0, Math.round(performance.now() - started - (reply.timing?.waitMs ?? 0)));
-    return { reply, usage, usd, ms, generationMs: reply.timing?.generationMs ?? watch.generationMs };
+    const generationMs = reply.timing?.generationMs ?? watch.generationMs;
+    return { reply, usage, usd, ms: Math.round(ms), generationMs };
   }
 
   /** While a server is silent, it is asked whether that is because it is loading the model. */
-  #watchLoading(model: string, watch: Watch, settled: AbortSignal): void {
+  #watchLoading(model: string, watch: Watch, onSign: (sign: Sign) => void, settled: AbortSignal): void {
     let seenLoading = false;
     const isSilent = (): boolean => !settled.aborted && watch.phase !== 'generating';
     const look = async (): Promise<void> => {
       const loading = await this.provider.isLoading?.(model, settled).catch(() => false);
       if (!isSilent() || (!loading && !seenLoading)) return;
       seenLoading = true;
-      watch.see({ phase: loading ? 'loading' : 'prefill' });
+      onSign({ phase: loading ? 'loading' : 'prefill' });
       if (loading) timer.refresh();
     };
     const timer = setTimeout(() => void (isSilent() && look()), LOADING_POLL_MS);

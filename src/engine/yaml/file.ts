@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
 import { z } from 'zod';
 import { InputError, messageOf } from '../errors.ts';
+import { withNewlines } from '../text.pure.ts';
 import { conform } from './conform.ts';
 import { flattenIssue, phraseIssue } from './issues.ts';
 
@@ -35,7 +36,7 @@ export function parseYaml<T>(name: string, text: string, schema: z.ZodType<T>): 
 
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(withNewlines(text), { lineCounter, prettyErrors: false, merge: true });
   const [broken] = document.errors;
   if (broken) throw new MistakesError(name, [{ line: lineAt(broken.pos[0]), message: syntaxAdvice(broken) }]);
   if (document.contents === null) throw refuse('The file is empty.');

@@ -73,7 +73,8 @@ async function readReply(
   const reply = emptyReply();
   const signed: Signed = { thoughts: [], calls: [] };
   for await (const part of stream) {
-    if (part.type.endsWith('-delta')) options.onSign?.({ phase: 'generating' });
+    const writing = part.type.endsWith('-delta');
+    if (writing) options.onSign?.({ phase: 'generating' });
     if (part.type === 'reasoning-start') signed.thoughts.push({ text: '' });
     const thought = signed.thoughts.at(-1);
 
@@ -99,8 +100,7 @@ async function readReply(
       case 'finish':
         return { ...reply, ...ending(part), reasoning: reasoningIn(signed), carried: signed };
     }
-    if (performance.now() > options.deadline)
-      return { ...reply, reasoning: reasoningIn(signed), cutOff: true };
+    if (writing && options.isLate?.()) return { ...reply, reasoning: reasoningIn(signed), cutOff: true };
   }
   throw new Error('the reply broke off before its end');
 }

@@ -115,7 +115,7 @@ export class Probes {
       let firstToken: number | undefined;
       const raw = await this.provider.chat(this.model, inDialect(request, profile), {
         signal,
-        deadline: started + REPLY_LIMIT_MS,
+        isLate: () => performance.now() - started > REPLY_LIMIT_MS,
         context: profile.context,
         maxOutput,
         onSign({ phase }) {
