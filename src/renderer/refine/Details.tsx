@@ -135,7 +135,7 @@ function Omissions({ id, skipped }: { id: string } & Pick<Change, 'skipped'>): R
             <ul className={styles.skipped}>
               {skipped.map(({ path, reason }) => (
                 <li key={path}>
-                  <span className="mono">{path}</span> <span className="muted">{reason}</span>
+                  <span className="mono">{path}</span> <span className="muted">· {reason}</span>
                 </li>
               ))}
             </ul>

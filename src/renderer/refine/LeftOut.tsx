@@ -13,7 +13,7 @@ export function LeftOut({ entries }: { entries: readonly Entry[] }): ReactNode {
       {byReason(entries).map(({ reason, why, paths }) => (
         <div key={reason}>
           <dt>
-            {why} <span className="faint tabular">{formatCount(paths.length)}</span>
+            {why} <span className="faint tabular">· {formatCount(paths.length)}</span>
           </dt>
           <dd>
             {paths.slice(0, MOST_SHOWN).map((path) => (

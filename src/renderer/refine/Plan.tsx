@@ -71,7 +71,9 @@ export function Plan({ request }: { request: RefineRequest }): ReactNode {
             </Callout>
           ) : (
             <p className="muted">
-              {plannable ? plan?.estimate : 'Choose a model to see what it would cost.'}
+              {plannable
+                ? plan && `${plan.model} solves. ${plan.estimate}`
+                : 'Choose a model to see what it would cost.'}
             </p>
           )}
           {plan?.warnings.map((warning) => (

@@ -22,4 +22,9 @@ CREATE TABLE applications (
   modes TEXT NOT NULL, -- JSON: the permissions of the files and folders that it touches, as they were
   applied_at INTEGER NOT NULL
 ) STRICT;
+
+CREATE TRIGGER journals_outlast_their_writes BEFORE DELETE ON studies
+WHEN EXISTS (SELECT 1 FROM applications WHERE study = old.id AND state != 'applied') BEGIN
+  SELECT RAISE(ABORT, 'Its change to the project is half written. Take that back first, with apply --undo.');
+END;
 `;

@@ -19,7 +19,7 @@ export interface Application {
 
 export function applicationOf(store: Store, study: string): Application | undefined {
   return store.get(
-    `SELECT a.study, job, label, state, applied_at AS appliedAt FROM applications a JOIN jobs ON id = job
+    `SELECT a.study, a.job, label, a.state, applied_at AS appliedAt FROM applications a JOIN jobs ON id = job
      WHERE a.study = ?`,
     study,
   );

@@ -5,7 +5,7 @@ import { EXECUTORS } from '../../executors/executors.ts';
 import type { Files } from '../../files.ts';
 import { hashOf } from '../../hash.ts';
 import { componentOf, type Surface, SURFACES } from '../../harness/surface.pure.ts';
-import { foldersAbove, protects } from '../../method/results/change/exclusions.ts';
+import { folderOf, foldersAbove, protects } from '../../method/results/change/exclusions.ts';
 import { resourcePath } from '../../paths.ts';
 import { egressSchema, type Policy, policyOf } from '../../sandbox/egress/policy.pure.ts';
 import type { Store } from '../../store/store.ts';
@@ -154,6 +154,9 @@ function protectedPath({ source, files, links, leftOut }: Snapshot, typed: strin
       `Cannot protect ${typed}: it is not inside ${source}. Give its path from that folder.`,
     );
   }
+  // What is done through a link shows at its target.
+  const target = new Map(links).get(path);
+  if (target !== undefined) return posix.join(folderOf(path), target);
   const paths = [...files, ...leftOut].map((each) => each.path).concat(links.map(([link]) => link));
   if (path.includes('*') || paths.some(protects([path]))) return path;
   const known = [...new Set(paths.flatMap((each) => [each, ...foldersAbove(each)]))];

@@ -1,0 +1,145 @@
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { deleteStudy } from '../../src/engine/study/ownership.ts';
+import { applyChange, undoChange } from '../../src/engine/study/refine/apply.ts';
+import { applicationOf } from '../../src/engine/study/refine/journal.ts';
+import { cli, startCli } from '../support/cli.ts';
+import { bash } from '../support/study.ts';
+import { tempDir, writeFiles } from '../support/temp.ts';
+import { git, MEND, project, refined, stateOf, STATS } from './support.ts';
+
+function expectRefusal(source: string, act: () => unknown, message: RegExp) {
+  const before = stateOf(source);
+  expect(act).toThrow(message);
+  expect(stateOf(source)).toEqual(before);
+}
+
+test.each([
+  ['a failed check', { checks: ['true', 'exit 3'] }, /`exit 3` exited with code 3/],
+  ['no check', { checks: [] }, /No check was given/],
+  [
+    'a check that edits the source',
+    { checks: ['echo >> test_stats.py'] },
+    /changed the source \(test_stats.py\)/,
+  ],
+  ['a check that adds to the source', { checks: ['touch made.py'] }, /changed the source \(made.py\)/],
+  ['a protected file', { protect: ['./STATS.py'] }, /protected: stats.py/],
+  ['a protected pattern', { protect: ['*.py'] }, /protected: stats.py/],
+])('refuses %s', async (_, request, message) => {
+  const source = project();
+  const { store, id } = await refined(source, request);
+  expectRefusal(source, () => applyChange(store, id), message);
+});
+
+test('refuses a project that is no longer as it was, and applies once it is', async () => {
+  const source = project({ ...STATS, 'docs/a.md': 'a\n', '.env': 'A=1\n' });
+  const solver = [MEND, bash('echo b > docs/b.md; mkdir new; echo c > new/c.md')];
+  const { store, id } = await refined(source, {}, { plays: { solver } });
+  const refuses = (message: RegExp) => expectRefusal(source, () => applyChange(store, id), message);
+  const [at, outside] = [(path: string) => join(source, path), tempDir()];
+
+  writeFiles(source, { 'test_stats.py': 'edited\n' });
+  refuses(/changed since the snapshot: test_stats.py/);
+  writeFiles(source, { ...STATS, 'docs/b.md': 'mine\n' });
+  refuses(/changed since the snapshot: docs\/b.md/);
+  rmSync(at('docs/b.md'));
+
+  for (const path of ['stats.py', 'docs']) {
+    renameSync(at(path), join(outside, path));
+    symlinkSync(join(outside, path), at(path));
+    refuses(new RegExp(`symbolic link: ${path}`));
+    expectRefusal(outside, () => applyChange(store, id), /link/);
+    rmSync(at(path));
+    renameSync(join(outside, path), at(path));
+  }
+  symlinkSync(outside, at('new'));
+  refuses(/symbolic link: new/);
+  expect(stateOf(outside)).toEqual({});
+  rmSync(at('new'));
+
+  git(source, ['init', '-q']);
+  writeFiles(source, { '.git/info/exclude': 'new/\n' });
+  refuses(/new\/c.md is no part of the project \(Ignored by Git\)/);
+
+  writeFiles(source, { '.git/info/exclude': '', '.env': 'A=2\n' });
+  expect(applyChange(store, id).files).toEqual(['docs/b.md', 'new/c.md', 'stats.py']);
+  refuses(/applied already/);
+
+  writeFiles(source, { 'docs/b.md': 'more\n' });
+  expectRefusal(source, () => undoChange(store, id), /would lose.*docs\/b.md/);
+  writeFiles(source, { 'docs/b.md': 'b\n', 'new/mine.md': 'mine\n' });
+  undoChange(store, id);
+  expect(['docs/b.md', 'new/c.md', 'new/mine.md'].map((path) => existsSync(at(path)))).toEqual([
+    false,
+    false,
+    true,
+  ]);
+});
+
+test('never removes what the snapshot left out', async () => {
+  const source = project({
+    ...STATS,
+    'conf/a.txt': '',
+    'conf/.env': 'A=1',
+    'old/a.txt': '',
+    'old/a.key': 'k',
+  });
+  const removing = await refined(source, {}, { plays: { solver: [MEND, bash('rm -r old')] } });
+  const replacing = await refined(
+    source,
+    {},
+    { plays: { solver: [MEND, bash('rm -r conf; echo x > conf')] } },
+  );
+  expectRefusal(source, () => applyChange(replacing.store, replacing.id), /which holds conf\/.env/);
+  applyChange(removing.store, removing.id);
+  expect(Object.keys(stateOf(join(source, 'old')))).toEqual(['a.key']);
+});
+
+test.skipIf(process.getuid?.() === 0)('a write that fails half way is taken back', async () => {
+  const source = project();
+  mkdirSync(join(source, 'zoo'));
+  const { store, id } = await refined(
+    source,
+    {},
+    { plays: { solver: [MEND, bash('mkdir -p zoo; echo x > zoo/x')] } },
+  );
+  chmodSync(join(source, 'zoo'), 0o555);
+  expectRefusal(source, () => applyChange(store, id), /could not be written, and is as it was/);
+  expect(applicationOf(store, id)).toBeUndefined();
+});
+
+test('a killed apply or undo leaves the project as it was', async () => {
+  const names = Array.from({ length: 1500 }, (_, index) => `many/${index}.txt`);
+  const source = project({ ...STATS, ...Object.fromEntries(names.map((name) => [name, 'old\n'])) });
+  const solver = [MEND, bash(`sed -i s/old/new/ many/*; rm test_stats.py`)];
+  const { store, id, data } = await refined(source, { k: 1 }, { plays: { solver } });
+
+  async function killMidway(args: string[]) {
+    const [before, state] = [stateOf(source), applicationOf(store, id)?.state];
+    const { child, ended } = startCli(args, { data });
+    const watcher = watch(
+      join(source, 'many'),
+      (_, name) => name?.endsWith('.txt') && child.kill('SIGSTOP') && watcher.close(),
+    );
+    await new Promise((resolve) => watcher.once('close', resolve));
+    expect(stateOf(source)).not.toEqual(before);
+    expect(applicationOf(store, id)?.state).toMatch(/ing$/);
+    child.kill('SIGKILL');
+    await ended;
+    await vi.waitFor(() => expect(applicationOf(store, id)?.state).toBe(state), { timeout: 30_000 });
+    expect(stateOf(source)).toEqual(before);
+  }
+
+  const original = stateOf(source);
+  await killMidway(['apply', id]);
+  expect((await cli(['apply', id], { data })).code).toBe(0);
+  await killMidway(['apply', id, '--undo']);
+
+  // As after a power cut, which the guard does not outlive.
+  store.run("UPDATE applications SET state = 'applying'");
+  expect(() => deleteStudy(store, id)).toThrow(/half written/);
+  writeFiles(source, { 'many/7.txt': 'old\n', [`many/.tackroom-${id}.tmp`]: 'ne' });
+  expect((await cli(['apply', id, '--undo'], { data })).code).toBe(0);
+  expect(stateOf(source)).toEqual(original);
+}, 120_000);
