@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Store } from '../engine/store/store.ts';
 
-const POLL_MS = 40;
+const POLL_MS = 25;
 
 let announced = 0;
 

@@ -7,10 +7,13 @@ import type { Store } from '../engine/store/store.ts';
 
 export interface Call {
   module: string;
-  name: string;
+  /** Null only loads the module. */
+  name: string | null;
   args: unknown[];
   replyTo: MessagePort;
 }
+
+type Request = Omit<Call, 'replyTo'>;
 
 export type Reply = { value: unknown } | { error: { name: string; message: string; stack?: string } };
 
@@ -27,6 +30,16 @@ interface Thread {
   /** Its calls have a time limit, so it may be stopped at any moment. */
   readonly expendable: boolean;
   calls: number;
+  /** Until its modules are loaded, which takes longer than most calls do. */
+  starting: boolean;
+}
+
+interface Pool {
+  readonly threads: Set<Thread>;
+  /** Those that have been called, which a new thread loads before it takes a call. */
+  readonly modules: Set<string>;
+  /** Calls that wait for any other to end. */
+  readonly waiting: (() => void)[];
 }
 
 /** For work on untrusted bytes, which nothing but the end of its thread can stop. */
@@ -36,32 +49,39 @@ interface TimeLimit {
   message: string;
 }
 
-/** At least two, so that a long import does not hold up a search. */
-const MAX_THREADS = Math.max(2, Math.min(4, availableParallelism() - 1));
+/** At least three, so that a study's totals and a long import leave one free for the next step or search. */
+const MAX_THREADS = Math.max(3, Math.min(4, availableParallelism() - 1));
 
-const pools = new WeakMap<Store, Set<Thread>>();
+const pools = new WeakMap<Store, Pool>();
 
-function startThread(store: Store, pool: Set<Thread>, expendable: boolean): Thread {
+function poolOf(store: Store): Pool {
+  const pool = pools.get(store) ?? { threads: new Set(), modules: new Set(), waiting: [] };
+  pools.set(store, pool);
+  return pool;
+}
+
+async function startThread(store: Store, modules: Iterable<string>, expendable: boolean): Promise<Thread> {
+  const pool = poolOf(store);
   const worker = new Worker(builtPath('api-worker.js'), { workerData: store.dir });
   const death = new AbortController();
-  const thread = { worker, death: death.signal, expendable, calls: 0 };
+  const thread = { worker, death: death.signal, expendable, calls: 0, starting: true };
   const die = (cause: unknown): void => {
-    pool.delete(thread);
+    pool.threads.delete(thread);
     death.abort(cause);
   };
   worker.on('error', die).on('exit', () => die(new Error('A background thread stopped. Try again.')));
   worker.unref();
-  pool.add(thread);
+  pool.threads.add(thread);
+  // A module that cannot be loaded says so when it is called.
+  for (const module of modules)
+    await send(pool, thread, { module, name: null, args: [] }).catch(() => undefined);
+  thread.starting = false;
+  wake(pool);
   return thread;
 }
 
-function idlestThread(store: Store, expendable = false): Thread {
-  const pool = pools.get(store) ?? new Set();
-  pools.set(store, pool);
-  const alike = [...pool].filter((thread) => thread.expendable === expendable);
-  const [idlest] = alike.sort((a, b) => a.calls - b.calls);
-  const isFull = alike.length >= MAX_THREADS;
-  return idlest && (idlest.calls === 0 || isFull) ? idlest : startThread(store, pool, expendable);
+function wake({ waiting }: Pool): void {
+  for (const resume of waiting.splice(0)) resume();
 }
 
 /** An error that has crossed between threads, in its own class again. */
@@ -71,8 +91,7 @@ export function revived({ name, message, stack }: Extract<Reply, { error: unknow
   return Object.assign(new Error(message), { stack });
 }
 
-async function call(store: Store, request: Omit<Call, 'replyTo'>, limit?: TimeLimit): Promise<unknown> {
-  const thread = idlestThread(store, limit !== undefined);
+async function send(pool: Pool, thread: Thread, request: Request, limit?: TimeLimit): Promise<unknown> {
   const deadline = limit && AbortSignal.timeout(limit.seconds * 1000);
   const stop = (): void => void thread.worker.terminate();
   deadline?.addEventListener('abort', stop);
@@ -90,6 +109,28 @@ async function call(store: Store, request: Omit<Call, 'replyTo'>, limit?: TimeLi
     deadline?.removeEventListener('abort', stop);
     thread.calls--;
     port1.close();
+    wake(pool);
+  }
+}
+
+/** If every thread is busy it starts another, and takes whichever is free first. */
+async function call(store: Store, request: Request, limit?: TimeLimit): Promise<unknown> {
+  const pool = poolOf(store);
+  const expendable = limit !== undefined;
+  pool.modules.add(request.module);
+  let started: Promise<Thread> | undefined;
+  for (;;) {
+    const alike = [...pool.threads].filter((thread) => thread.expendable === expendable);
+    const ready = alike.filter(({ starting }) => !starting).sort((a, b) => a.calls - b.calls);
+    const [idlest] = ready;
+    if (idlest && (idlest.calls === 0 || ready.length >= MAX_THREADS))
+      return send(pool, idlest, request, limit);
+    if (ready.length === alike.length) {
+      // Each call starts one at most, so a thread that dies at once is an error and not a loop.
+      if (started) return send(pool, await started, request, limit);
+      started = startThread(store, expendable ? [request.module] : pool.modules, expendable);
+    }
+    await new Promise<void>((resume) => pool.waiting.push(resume));
   }
 }
 
@@ -108,9 +149,9 @@ export function offThread<Module>(module: string, limit?: TimeLimit): OffThread<
 
 /** Starts a thread ahead of need, so that the first call does not wait for it. */
 export function warmThreads(store: Store): void {
-  idlestThread(store);
+  void startThread(store, ['studies'], false);
 }
 
 export async function stopThreads(store: Store): Promise<void> {
-  await Promise.all(Array.from(pools.get(store) ?? [], ({ worker }) => worker.terminate()));
+  await Promise.all(Array.from(poolOf(store).threads, ({ worker }) => worker.terminate()));
 }

@@ -11,7 +11,8 @@ const store = openStore(z.string().parse(workerData));
 async function answer({ module, name, args, replyTo }: Call): Promise<void> {
   try {
     // The bundler includes every file that this pattern can name.
-    const work = ((await import(`./work/${module}.ts`)) as Work)[name];
+    const loaded = (await import(`./work/${module}.ts`)) as Work;
+    const work = name === null ? () => null : loaded[name];
     if (!work) throw new Error(`work/${module}.ts exports no ${name}.`);
     replyTo.postMessage({ value: await work(store, ...args) } satisfies Reply);
   } catch (thrown) {

@@ -19,7 +19,7 @@ declare module '@tanstack/react-query' {
 export const live = { live: true };
 
 /** `meta: paced` is live too, but refetches about twice a second at most. It is for what costs more to read. */
-export const paced = { live: true, restMs: 250 };
+export const paced = { live: true, restMs: 450 };
 
 /** `meta: inlineError` says that the view shows this mutation's error itself. Otherwise it is toasted. */
 export const inlineError = { inlineError: true };

@@ -1,4 +1,4 @@
-const QUICK_MS = 50;
+const QUICK_MS = 100;
 const MAX_REST_MS = 2000;
 
 export const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));

@@ -2,7 +2,7 @@ import { keepPreviousData, replaceEqualDeep, useQuery, type UseQueryResult } fro
 import type { Comparison as Sent, Lane } from '../../engine/study/compare/lanes.ts';
 import type { Alignment } from '../../engine/trajectory/align.pure.ts';
 import { type OutlineStep, unpackOutline } from '../../engine/trajectory/outline.pure.ts';
-import { client, paced } from '../ui/index.ts';
+import { client, live } from '../ui/index.ts';
 
 export type { Lane, OutlineStep };
 
@@ -44,7 +44,7 @@ export function useComparison(ids: string[]): UseQueryResult<Comparison> {
     queryFn: ({ client: cache, queryKey, signal }) =>
       fetchComparison(ids, cache.getQueryData(queryKey), signal),
     enabled: ids.length > 0,
-    meta: paced,
+    meta: live,
     placeholderData: ids.length > 0 ? keepPreviousData : undefined,
     // Both would cost in proportion to the steps: one in time at every change, the other in memory.
     structuralSharing: false,
