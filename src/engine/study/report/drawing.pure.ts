@@ -12,7 +12,7 @@ export interface Shape {
 }
 
 const [WIDTH, HEIGHT] = [440, 240];
-const MARGIN = { top: 12, right: 16, bottom: 40, left: 52 };
+const MARGIN = { top: 12, right: 16, bottom: 40, left: 58 };
 
 /** Arms differ by marker and dash, since colour is kept for meaning. */
 const MARKERS = [
@@ -33,6 +33,11 @@ const shape = (tag: string, attributes: Shape['attributes'], ...children: (Shape
 const inkOf = ({ isBase }: Series): string => (isBase ? 'var(--base)' : 'var(--composed)');
 
 function marker(series: Series, x: number, y: number, ...children: Shape[]): Shape {
+  // A ring, so that an arm which scores the same leaves it in sight.
+  if (series.isBase && series.index === 0) {
+    const ring = { cx: x, cy: y, r: 6, fill: 'none', stroke: inkOf(series), 'stroke-width': 1.5 };
+    return shape('circle', { ...ring, 'pointer-events': 'all' }, ...children);
+  }
   const hollow = Math.floor(series.index / MARKERS.length) % 2 === 1;
   const paint = {
     fill: hollow ? 'var(--surface)' : inkOf(series),
@@ -54,9 +59,13 @@ export function drawKey(series: Series): Shape {
   );
 }
 
-export function drawPlot(plot: Plot): Shape {
-  const points = plot.series.flatMap((series) => series.points);
-  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+const pointsOf = ({ series }: Plot): Point[] => series.flatMap(({ points }) => points);
+
+/** Plots of bars `among` others share one scale, so that arms can be compared by eye. */
+export function drawPlot(plot: Plot, among: readonly Plot[]): Shape {
+  const alike = plot.mark === 'bars' ? among.filter(({ mark }) => mark === 'bars') : [plot];
+  const xs = pointsOf(plot).map((point) => point.x);
+  const ys = alike.flatMap(pointsOf).map((point) => point.y);
   const [left, right, bottom] = [MARGIN.left, WIDTH - MARGIN.right, HEIGHT - MARGIN.bottom];
 
   const x = scaleLinear(
@@ -64,8 +73,8 @@ export function drawPlot(plot: Plot): Shape {
     [left, right],
   );
   if (plot.x.scale === 'tokens') x.nice(5);
-  const span = plot.y.scale === 'score' ? [0, 1] : [Math.min(0, ...ys), Math.max(0.01, ...ys)];
-  const y = scaleLinear(span, [bottom, MARGIN.top]).nice(4);
+  const span = plot.y.scale === 'score' ? [0, 1] : [Math.min(0, ...ys), Math.max(0.05, ...ys)];
+  const y = scaleLinear(span, [bottom, MARGIN.top]).nice(5);
 
   const label = (text: string, attributes: Shape['attributes']): Shape =>
     shape(
@@ -75,7 +84,7 @@ export function drawPlot(plot: Plot): Shape {
     );
   const percent = (value: number): string => `${Number((value * 100).toFixed(1))}`.replace('-', '−');
   const axes = [
-    ...y.ticks(4).flatMap((tick) => [
+    ...y.ticks(5).flatMap((tick) => [
       shape('line', {
         x1: left,
         x2: right,
@@ -92,7 +101,7 @@ export function drawPlot(plot: Plot): Shape {
     ...(plot.x.scale === 'rank' ? [] : x.ticks(5).filter(Number.isInteger)).map((tick) =>
       label(formatTokens(tick), { x: x(tick), y: bottom + 16 }),
     ),
-    label(plot.x.label, { x: (left + right) / 2, y: HEIGHT - 6 }),
+    label(plot.x.label, { x: (left + right) / 2, y: plot.x.scale === 'rank' ? bottom + 18 : HEIGHT - 6 }),
     label(plot.y.label, { transform: `translate(11 ${(bottom + MARGIN.top) / 2}) rotate(-90)` }),
   ];
 
@@ -106,10 +115,13 @@ export function drawPlot(plot: Plot): Shape {
       y: y(Math.max(0, point.y)),
       height: Math.max(1, Math.abs(y(point.y) - y(0))),
     };
-    return {
-      ...shape('rect', { ...box, fill: point.y < 0 ? 'var(--failure)' : inkOf(series) }, titleOf(point)),
-      lanes: point.lanes,
-    };
+    // The whole column takes the pointer, since a bar may be one pixel high.
+    const column = { x: x(point.x) - step / 2, width: step, y: MARGIN.top, height: bottom - MARGIN.top };
+    const parts = [
+      shape('rect', { ...column, fill: 'transparent' }),
+      shape('rect', { ...box, fill: point.y < 0 ? 'var(--failure)' : inkOf(series) }),
+    ];
+    return { ...shape('g', {}, ...parts, titleOf(point)), lanes: point.lanes };
   };
   const line = (series: Series): Shape =>
     shape('polyline', {

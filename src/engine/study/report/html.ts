@@ -47,8 +47,16 @@ ${serialise(body)}
 function section({ title, table: figures, plots, notes = [] }: Section): Shape {
   return element('section', [
     element('h2', [title]),
-    ...(figures ? [table(figures)] : []),
-    ...(plots ? [element('div', plots.map(figure), { class: 'plots' })] : []),
+    ...(figures ? [element('div', [table(figures)], { class: 'table' })] : []),
+    ...(plots
+      ? [
+          element(
+            'div',
+            plots.map((plot) => figure(plot, plots)),
+            { class: 'plots' },
+          ),
+        ]
+      : []),
     ...notes.map((note) => element('p', [note])),
   ]);
 }
@@ -68,12 +76,12 @@ function table({ columns, rows }: Table): Shape {
   ]);
 }
 
-function figure(plot: Plot): Shape {
+function figure(plot: Plot, among: Plot[]): Shape {
   const keys =
     plot.mark === 'bars' ? [] : plot.series.map((series) => element('span', [drawKey(series), series.name]));
   return element('figure', [
     element('figcaption', [plot.title]),
-    drawPlot(plot),
+    drawPlot(plot, among),
     element('p', keys, { class: 'keys' }),
   ]);
 }

@@ -3,28 +3,46 @@ import { Check, Columns2, Inbox, OctagonAlert, Undo2, X } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { ReportPage } from '../../../api/work/report.ts';
-import { formatPoints, formatScore } from '../../../engine/figures.pure.ts';
 import type { Review } from '../../../engine/study/reviews.ts';
-import { replayAddress } from '../../replay/address.ts';
-import { api, Badge, Button, EmptyState, List, Spacer, Toolbar, useCommands } from '../../ui/index.ts';
+import { Deliverables, replayAddress } from '../../replay/index.ts';
+import {
+  api,
+  Badge,
+  Button,
+  EmptyState,
+  formatCount,
+  formatPoints,
+  formatScore,
+  LinkButton,
+  List,
+  SearchInput,
+  Spacer,
+  Split,
+  Toolbar,
+  Tooltip,
+  useCommands,
+  useSearchParam,
+  useShortcuts,
+} from '../../ui/index.ts';
 import styles from './Report.module.css';
 
 type Outcome = ReportPage['outcomes'][number];
 
 interface Row extends Outcome {
-  /** The same task and seed in the arm compared with. */
-  twin: Outcome | undefined;
+  /** Its rollout, after that of the same task and seed in the arm compared with. */
+  lanes: string[];
   gap: number | null;
 }
 
 const TONES = { accepted: 'success', rejected: 'neutral', critical: 'failure' } as const;
 
-/** Finished tasks, regressions first. */
+/** Finished tasks: regressions first, then gains, then what did not change. */
 function rowsOf({ outcomes, against }: ReportPage): Row[] {
   const pairOf = ({ seed, task }: Outcome): string => `${String(seed)}:${task}`;
   const twins = new Map(
     outcomes.filter(({ arm }) => arm === against).map((outcome) => [pairOf(outcome), outcome]),
   );
+  const rank = ({ gap }: Row): number => (gap === null ? 3 : gap === 0 ? 2 : gap);
   return outcomes
     .filter(({ rollout }) => rollout !== null)
     .map((outcome) => {
@@ -32,11 +50,21 @@ function rowsOf({ outcomes, against }: ReportPage): Row[] {
       const theirs = twin?.score ?? null;
       return {
         ...outcome,
-        twin,
+        lanes: [...new Set([twin?.rollout, outcome.rollout].flatMap((id) => id ?? []))],
         gap: outcome.score === null || theirs === null ? null : outcome.score - theirs,
       };
     })
-    .sort((a, b) => (a.gap ?? 2) - (b.gap ?? 2));
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+const armOf = ({ arm, seed }: Outcome): string => (seed === null ? arm : `${arm}, seed ${seed}`);
+
+function matching(rows: Row[], filter: string): Row[] {
+  const words = filter.toLowerCase().split(/\s+/);
+  return rows.filter((row) => {
+    const text = `${row.task} ${armOf(row)} ${row.review ?? 'unreviewed'}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
 }
 
 interface Props {
@@ -45,24 +73,25 @@ interface Props {
   onReviewed: () => void;
 }
 
-/** Where a person accepts or rejects what each task came to. */
+/** Where a person accepts or rejects what each task came to, with its deliverables in sight. */
 export function Outcomes({ study, report, onReviewed }: Props): ReactNode {
   const [, navigate] = useLocation();
-  const rows = useMemo(() => rowsOf(report), [report]);
-  const [chosen, setChosen] = useState<number>();
+  const [chosen, setChosen] = useSearchParam('run');
+  const [filter, setFilter] = useState('');
+  const all = useMemo(() => rowsOf(report), [report]);
+  const rows = useMemo(() => matching(all, filter), [all, filter]);
   const index = Math.max(
     0,
-    rows.findIndex(({ run }) => run === chosen),
+    rows.findIndex(({ run }) => String(run) === chosen),
   );
   const row = rows[index];
   const saving = useMutation(api.report.review.mutationOptions({ onSuccess: onReviewed }));
 
-  const replay = ({ twin, rollout }: Row): void =>
-    navigate(replayAddress([...new Set([twin?.rollout, rollout].flatMap((id) => id ?? []))]));
+  const choose = (next: Row | undefined): void => next && setChosen(String(next.run));
   const mark = (review: Review | null) => (): void => {
     if (!row) return;
     saving.mutate({ run: row.run, review });
-    if (review) setChosen((rows[index + 1] ?? row).run);
+    if (review) choose(rows[index + 1]);
   };
   const commands = [
     { title: 'Accept', keys: 'a', icon: Check, run: mark('accepted') },
@@ -71,52 +100,97 @@ export function Outcomes({ study, report, onReviewed }: Props): ReactNode {
     { title: 'Clear review', keys: 'u', icon: Undo2, run: mark(null), disabled: !row?.review },
   ];
   useCommands('Outcome', commands);
+  useShortcuts('Outcome', [
+    { title: 'Next outcome', keys: 'j', run: () => choose(rows[index + 1]) },
+    { title: 'Previous outcome', keys: 'k', run: () => choose(rows[index - 1]) },
+  ]);
 
-  if (!row)
+  if (all.length === 0)
     return (
       <EmptyState icon={Inbox} title="No outcome yet">
         Each task appears here when it finishes.
       </EmptyState>
     );
   return (
-    <>
-      <div className={styles.heading} aria-hidden>
-        <span>Task</span>
-        <span>Arm</span>
-        <span>Score</span>
-        <span className="truncate">Against {report.against}</span>
-        <span>Review</span>
-      </div>
-      <List
-        label="Outcomes"
-        items={rows}
-        keyOf={({ run }) => String(run)}
-        selected={String(row.run)}
-        onSelect={({ run }) => setChosen(run)}
-        onOpen={replay}
-      >
-        {({ task, arm, seed, score, gap, review, contaminated }) => (
-          <div className={styles.outcome}>
-            <span className="truncate">{task}</span>
-            <span className="truncate muted">{seed === null ? arm : `${arm}, seed ${seed}`}</span>
-            <span>{contaminated ? 'contaminated' : formatScore(score)}</span>
-            <span className={gap !== null && gap < 0 ? styles.regression : 'muted'}>{formatPoints(gap)}</span>
-            <span>{review && <Badge tone={TONES[review]}>{review}</Badge>}</span>
-          </div>
+    <Split id="report-outcomes" size={340}>
+      <>
+        <Toolbar>
+          <SearchInput
+            label="Filter outcomes"
+            className={styles.filter}
+            value={filter}
+            onChange={setFilter}
+          />
+          <span className="faint small tabular">
+            {formatCount(all.filter(({ review }) => review).length)} of {formatCount(all.length)} reviewed
+          </span>
+        </Toolbar>
+        <List
+          label="Outcomes"
+          items={rows}
+          rowHeight={46}
+          keyOf={({ run }) => String(run)}
+          selected={row && String(row.run)}
+          onSelect={choose}
+          onOpen={({ lanes }) => navigate(replayAddress(lanes))}
+          empty={<p className={styles.none}>No outcome matches. Try a task, an arm, or “unreviewed”.</p>}
+        >
+          {(each) => <Line {...each} against={report.against} />}
+        </List>
+      </>
+      <>
+        {row && (
+          <>
+            <Toolbar className={styles.bar}>
+              <h2 className="truncate">{row.task}</h2>
+              <Spacer />
+              <LinkButton variant="ghost" href={`/studies/${study}/runs/${row.run}`}>
+                Open task
+              </LinkButton>
+              <LinkButton icon={Columns2} href={replayAddress(row.lanes)}>
+                Open in Replay
+              </LinkButton>
+            </Toolbar>
+            <div className={styles.delivered}>
+              <Deliverables key={row.run} rollouts={row.lanes} />
+            </div>
+            <Toolbar className={styles.actions}>
+              {commands.map(({ title, keys, icon, run, disabled }) => (
+                <Tooltip key={title} text={title} keys={keys}>
+                  <Button icon={icon} onClick={run} disabled={disabled}>
+                    {title}
+                  </Button>
+                </Tooltip>
+              ))}
+            </Toolbar>
+          </>
         )}
-      </List>
-      <Toolbar className={styles.actions}>
-        {commands.map(({ title, icon, run, disabled }) => (
-          <Button key={title} icon={icon} onClick={run} disabled={disabled}>
-            {title}
-          </Button>
-        ))}
-        <Spacer />
-        <Button onClick={() => navigate(`/studies/${study}/runs/${row.run}`)}>Open task</Button>
-        <Button icon={Columns2} onClick={() => replay(row)}>
-          Open in replay
-        </Button>
-      </Toolbar>
-    </>
+      </>
+    </Split>
+  );
+}
+
+function Line({ against, ...row }: Row & { against: string }): ReactNode {
+  const { task, score, gap, review, contaminated } = row;
+  return (
+    <div className={styles.outcome}>
+      <span className="truncate" title={task}>
+        {task}
+      </span>
+      <span>
+        {review && <Badge tone={TONES[review]}>{review}</Badge>}
+        {contaminated ? 'contaminated' : formatScore(score)}
+      </span>
+      <span className="truncate small muted">{armOf(row)}</span>
+      {gap !== null && (
+        <span
+          className={styles.gap}
+          data-tone={gap < 0 ? 'failure' : gap > 0 ? 'success' : 'neutral'}
+          title={`Points over ${against}`}
+        >
+          {gap ? formatPoints(gap) : 'no change'}
+        </span>
+      )}
+    </div>
   );
 }

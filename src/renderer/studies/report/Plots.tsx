@@ -7,6 +7,7 @@ import styles from './Report.module.css';
 
 export function Plots({ plots }: { plots: Plot[] }): ReactNode {
   const [, navigate] = useLocation();
+  const firstBars = plots.find(({ mark }) => mark === 'bars');
 
   function render(shape: Shape | string): ReactNode {
     if (typeof shape === 'string') return shape;
@@ -24,10 +25,10 @@ export function Plots({ plots }: { plots: Plot[] }): ReactNode {
       {plots.map((plot) => (
         <figure key={plot.title}>
           <figcaption className="truncate">{plot.title}</figcaption>
-          {render(drawPlot(plot))}
+          {render(drawPlot(plot, plots))}
           <div className={styles.keys}>
             {plot.mark === 'bars'
-              ? 'A bar opens its rollouts in replay.'
+              ? plot === firstBars && 'Click a task to open its rollouts in Replay.'
               : plot.series.map((series) => (
                   <span key={series.name}>
                     {render(drawKey(series))}

@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Section as ReportSection } from '../../../engine/study/report/page.pure.ts';
 import {
   api,
@@ -37,9 +37,11 @@ const FORMATS = {
 
 export function Report({ id }: { id: string }): ReactNode {
   const [against, setAgainst] = useSearchParam('against');
-  const [part, setPart] = useSearchParam('part');
-  const [amount, setAmount] = useState<number>();
-  const [unit, setUnit] = useState<'tokens' | 'usd'>('tokens');
+  const [part, setPart] = useSearchParam('part', { push: true });
+  const [typedAmount, setAmount] = useSearchParam('budget');
+  const [typedUnit, setUnit] = useSearchParam('unit');
+  const amount = typedAmount === undefined ? undefined : Number(typedAmount);
+  const unit = typedUnit === 'usd' ? 'usd' : 'tokens';
   const budget = useDebounced(amount && amount > 0 ? amount : undefined, 300);
 
   const input = { id, options: { against, [unit]: budget } };
@@ -82,13 +84,13 @@ export function Report({ id }: { id: string }): ReactNode {
             Equal budget
             <NumberInput
               value={amount}
-              onChange={setAmount}
+              onChange={(typed) => setAmount(typed?.toString())}
               min={0}
               placeholder={unit === 'usd' ? 'dollars' : 'tokens'}
             />
           </label>
         )}
-        {Boolean(usd) && part !== 'outcomes' && (
+        {arms.length > 1 && Boolean(usd) && part !== 'outcomes' && (
           <Segmented
             label="Unit of the budget"
             value={unit}
@@ -113,7 +115,7 @@ export function Report({ id }: { id: string }): ReactNode {
           part === 'outcomes' ? (
             <Outcomes study={id} report={report} onReviewed={() => void page.refetch()} />
           ) : (
-            <Scroll>
+            <Scroll role="region" aria-label="Figures">
               <Stack gap={6} className={styles.page}>
                 {report.warnings.length > 0 && (
                   <Callout tone="warning">
@@ -123,7 +125,7 @@ export function Report({ id }: { id: string }): ReactNode {
                   </Callout>
                 )}
                 {report.sections.map((section) => (
-                  <Part key={section.title} {...section} />
+                  <Part key={section.title} arms={report.arms} {...section} />
                 ))}
               </Stack>
             </Scroll>
@@ -134,21 +136,25 @@ export function Report({ id }: { id: string }): ReactNode {
   );
 }
 
-function Part({ title, table, plots, notes }: ReportSection): ReactNode {
+function Part({ title, table, plots, notes, arms }: ReportSection & { arms: string[] }): ReactNode {
+  // An arm's name keeps the case that its study gave it.
+  const headerOf = (text: string): string =>
+    arms.includes(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
   return (
     <Section title={title}>
       {table && (
-        <Table
-          label={title}
-          items={table.rows}
-          keyOf={(row) => row[0] ?? ''}
-          columns={table.columns.map((column, index) => ({
-            header: column.title.charAt(0).toUpperCase() + column.title.slice(1),
-            cell: (row: string[]) => row[index],
-            numeric: column.figure,
-            grow: index === 0,
-          }))}
-        />
+        <div className={styles.table} tabIndex={0}>
+          <Table
+            label={title}
+            items={table.rows}
+            keyOf={(row) => row[0] ?? ''}
+            columns={table.columns.map((column, index) => ({
+              header: headerOf(column.title),
+              cell: (row: string[]) => row[index],
+              numeric: column.figure,
+            }))}
+          />
+        </div>
       )}
       {plots && <Plots plots={plots} />}
       {notes && (
