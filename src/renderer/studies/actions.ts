@@ -1,8 +1,9 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { Copy, Trash2 } from 'lucide-react';
+import { Copy, Package, Trash2 } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
 import type { StudySummary } from '../../engine/study/view.ts';
 import { api, client, confirm, type MenuItem, toast } from '../ui/index.ts';
+import { askToExport } from './bundle/ExportDialog.tsx';
 
 type Study = StudySummary & { imported: boolean };
 
@@ -36,6 +37,12 @@ export function studyCommands(study: Study): Exclude<MenuItem, 'separator'>[] {
       icon: Copy,
       disabled: study.imported,
       run: () => navigate(`/studies/new?from=${study.id}`),
+    },
+    {
+      title: 'Export bundle…',
+      icon: Package,
+      disabled: study.status === 'running',
+      run: () => askToExport(study),
     },
     {
       title: 'Delete study…',

@@ -9,12 +9,17 @@ import { projectFiles } from '../../harness/project.ts';
 import { exportLibraries } from '../../library/export.ts';
 import type { Store } from '../../store/store.ts';
 import { readTree } from '../../store/trees.ts';
+import { type BundleChoices, exportBundle } from '../bundle/export.ts';
 import { findRollout } from '../rollouts.ts';
 import { exportAtif } from './atif.ts';
 import { exportDeliverables } from './deliverables.ts';
 
 /** The text of one file, which may also go to stdout; the files of a folder; or what writes itself to a path. */
 export type Export = string | Files | ((path: string) => Promise<unknown>);
+
+export interface ExportOptions extends BundleChoices {
+  onWarning(line: string): void;
+}
 
 /** Each is given an id as it was typed. */
 export const EXPORTERS = {
@@ -29,7 +34,10 @@ export const EXPORTERS = {
   },
   deliverables: (store, id) => (dir) => exportDeliverables(store, id, dir),
   library: (store, id) => (dir) => exportLibraries(store, id, dir),
-} satisfies Record<string, (store: Store, id: string) => Export>;
+  bundle: (store, id, options) => async (path) => {
+    for (const warning of await exportBundle(store, id, options, path)) options.onWarning(warning);
+  },
+} satisfies Record<string, (store: Store, id: string, options: ExportOptions) => Export>;
 
 export type ExportFormat = keyof typeof EXPORTERS;
 

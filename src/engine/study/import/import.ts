@@ -5,6 +5,7 @@ import { unreadable } from '../../folder.ts';
 import { findLibraries, importLibraries } from '../../library/import.ts';
 import type { Store } from '../../store/store.ts';
 import { counted } from '../../text.pure.ts';
+import { bundleImporter } from '../bundle/import.ts';
 import type { Imported, Importer } from './importer.ts';
 import { referenceImporter } from './reference/importer.ts';
 import { importTrajectories, trajectoryImporter } from './trajectories.ts';
@@ -18,7 +19,7 @@ const libraryImporter: Importer = {
 };
 
 /** The first that recognises a path reads it. The last takes any. */
-const IMPORTERS: Importer[] = [referenceImporter, libraryImporter, trajectoryImporter];
+const IMPORTERS: Importer[] = [bundleImporter, referenceImporter, libraryImporter, trajectoryImporter];
 
 export async function importPath(store: Store, typed: string): Promise<Imported> {
   let path: string;

@@ -25,6 +25,7 @@ import {
   useSearchParam,
 } from '../../ui/index.ts';
 import { openStudy, studyCommands } from '../actions.ts';
+import { ImportBundle } from '../bundle/ImportBundle.tsx';
 import { Welcome } from '../welcome/Welcome.tsx';
 import styles from './StudyList.module.css';
 
@@ -112,6 +113,7 @@ function Listing({ studies }: { studies: Listed[] }): ReactNode {
               value={filter}
               onChange={setFilter}
             />
+            <ImportBundle />
             <LinkButton href="/studies/new" variant="primary" icon={Plus}>
               New study
             </LinkButton>

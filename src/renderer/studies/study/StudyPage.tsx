@@ -47,6 +47,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
   const facts = imported
     ? ['imported', `solver ${solver}`]
     : [solver, manifest.spec.executor, `${sandbox} sandbox`, `egress ${study.policy}`];
+  if (manifest.bundle?.study === id) facts.unshift('from a bundle');
   const tab = tabs.find(({ value }) => value === place.tab)?.value ?? 'runs';
   const [lastTask, setLastTask] = useState(`/studies/${id}`);
 

@@ -2,6 +2,7 @@ import { Play, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button, LinkButton, PageHeader, Row, Scroll, Stack } from '../../ui/index.ts';
 import { useDemo } from '../actions.ts';
+import { ImportBundle } from '../bundle/ImportBundle.tsx';
 import { Found } from './Found.tsx';
 import { Method } from './Method.tsx';
 import styles from './Welcome.module.css';
@@ -10,7 +11,7 @@ export function Welcome(): ReactNode {
   const demo = useDemo();
   return (
     <>
-      <PageHeader title="Get started" />
+      <PageHeader title="Get started" actions={<ImportBundle />} />
       <Scroll narrow>
         <Stack gap={2} className={styles.pitch}>
           <h2>Keep the model. Mend its harness.</h2>
