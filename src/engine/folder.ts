@@ -80,6 +80,7 @@ export function unreadable(path: string, error: unknown): InputError {
   if (error instanceof InputError) return error;
   const code = error instanceof Error && 'code' in error ? error.code : undefined;
   if (code === 'ENOENT') return new InputError(`${path} does not exist. Check the path.`);
+  if (code === 'EISDIR') return new InputError(`${path} is a folder. Name a file in it instead.`);
   if (code === 'ENOTDIR') return new InputError(`${path} is a file. Name a folder instead.`);
   return new InputError(`Cannot read ${path} (${messageOf(error)}). Check its permissions.`);
 }

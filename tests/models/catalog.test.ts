@@ -24,7 +24,16 @@ function storeWith(providers: Record<string, ProviderBlock> = {}) {
 }
 
 test.each(['\n', '\r\n', '\r'])('a .env whose lines end in %j is read', (ending) => {
-  const dir = tempDir({ '.env': ['\uFEFF# keys', 'PLANTED_A=one', 'PLANTED_B="two"', ''].join(ending) });
+  const dir = tempDir({
+    '.env': [
+      '\uFEFF# keys',
+      '  ',
+      'PLANTED_A = one # old',
+      'A stray line',
+      ' export PLANTED_B="two"',
+      '',
+    ].join(ending),
+  });
   expect(['PLANTED_A', 'PLANTED_B'].map(keysFrom([dir]))).toEqual(['one', 'two']);
 });
 

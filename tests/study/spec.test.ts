@@ -17,6 +17,7 @@ function plan(text: string | Uint8Array, files = {}) {
 describe('a mistake names its line and the likely fix', () => {
   test.each([
     ['k: 1\rmode: paralel\r', /:4: mode cannot be/],
+    ['limits:\n\u00a0 \u00a0turns:\u00a00', /:4: limits\.turns must be at least 1/],
     ['seed: [1]', /:3: "seed" is not a setting here\. Did you mean "seeds"\?/],
     ['mode: paralel', /:3: mode cannot be "paralel"\. Did you mean "parallel"\?/],
     ['arms:\n  - base\n  - harnes2', /:5: arms\[1\] cannot be "harnes2"\. Did you mean "harness2"\?/],

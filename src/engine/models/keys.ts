@@ -11,17 +11,36 @@ export type Keys = (variable: string) => string;
 
 const KEY = /^[\x21-\x7e]+$/;
 
-function envText(folder: string): string {
+function envLines(folder: string): string[] {
   const file = join(folder, '.env');
   // A Python environment is often a folder of this name.
-  return existsSync(file) && statSync(file).isFile() ? withNewlines(textOf(readFileSync(file))) : '';
+  return existsSync(file) && statSync(file).isFile()
+    ? withNewlines(textOf(readFileSync(file))).split('\n')
+    : [];
+}
+
+/** Node's parser loses its place after a line of spaces, so it is given one line at a time. */
+function valueIn(line: string, variable: string): string | undefined {
+  return ownValue(parseEnv(line.trim()), variable);
+}
+
+function ownValue(source: NodeJS.Dict<string>, variable: string): string | undefined {
+  return Object.hasOwn(source, variable) ? source[variable]?.trim() : undefined;
+}
+
+function fromFile(folder: string, variable: string): string | undefined {
+  return envLines(folder)
+    .map((line) => valueIn(line, variable))
+    .findLast(Boolean);
 }
 
 /** The environment comes first, then the `.env` file of each folder in turn. */
 export function keysFrom(folders: readonly string[]): Keys {
   return (variable) => {
-    const sources = [process.env, ...folders.map((folder) => parseEnv(envText(folder)))];
-    const key = sources.map((source) => source[variable]?.trim()).find(Boolean);
+    const key = [
+      ownValue(process.env, variable),
+      ...folders.map((folder) => fromFile(folder, variable)),
+    ].find(Boolean);
     if (!key) {
       throw new InputError(
         `${variable} is not set. Export it, enter it in Settings, or add the line ${variable}=… to a .env file beside the study file.`,
@@ -36,10 +55,8 @@ export function keysFrom(folders: readonly string[]): Keys {
 
 /** Where a variable is set, if anywhere. The key itself is never given out. */
 export function keySource(dataDir: string, variable: string): 'environment' | 'file' | null {
-  const isSetIn = (source: NodeJS.Dict<string>): boolean =>
-    Object.hasOwn(source, variable) && Boolean(source[variable]?.trim());
-  if (isSetIn(process.env)) return 'environment';
-  return isSetIn(parseEnv(envText(dataDir))) ? 'file' : null;
+  if (ownValue(process.env, variable)) return 'environment';
+  return fromFile(dataDir, variable) ? 'file' : null;
 }
 
 /** Puts a key in the data folder's `.env`, which only its owner may read. Null removes it. */
@@ -51,10 +68,7 @@ export function saveKey(dataDir: string, variable: string, typed: string | null)
   if (key !== undefined && (!KEY.test(key) || key.includes("'"))) {
     throw new InputError('That holds a space or a character that no key has. Copy the key again.');
   }
-  const assignment = new RegExp(`^\\s*(export\\s+)?${variable}\\s*=`);
-  const others = envText(dataDir)
-    .split('\n')
-    .filter((line) => !assignment.test(line));
+  const others = envLines(dataDir).filter((line) => valueIn(line, variable) === undefined);
   const text = [others.join('\n').trim(), key && `${variable}='${key}'`].filter(Boolean).join('\n');
 
   const [file, draft] = [join(dataDir, '.env'), join(dataDir, `.env.${process.pid}`)];

@@ -34,9 +34,15 @@ export function parseYaml<T>(name: string, text: string, schema: z.ZodType<T>): 
   if (text.length > SIZE_LIMIT) throw refuse('This is larger than 1 MB. Is it the right file?');
   if (text.includes('\0')) throw refuse('This is not UTF-8 text. Save it as UTF-8.');
 
+  // Text copied from a web page or a word processor is often laid out with non-breaking spaces.
+  const source = withNewlines(text).replace(/(?<=^[ -]*|:)\u00a0[ \u00a0]*/gm, (spaces) =>
+    ' '.repeat(spaces.length),
+  );
+  if (source.startsWith('```')) throw refuse('This is a Markdown code block. Remove the lines of backticks.');
+
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
-  const document = parseDocument(withNewlines(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(source, { lineCounter, prettyErrors: false, merge: true });
   const [broken] = document.errors;
   if (broken) throw new MistakesError(name, [{ line: lineAt(broken.pos[0]), message: syntaxAdvice(broken) }]);
   if (document.contents === null) throw refuse('The file is empty.');
