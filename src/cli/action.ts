@@ -22,8 +22,19 @@ export function action(load: () => Promise<CommandModule>): (this: Command) => P
   };
 }
 
+/** Commander's own errors, such as an unknown option, come before any options have been read. */
+export function printUsageError(text: string, write: (text: string) => void): void {
+  write(text);
+  if (process.argv.includes('--json')) printJson({ error: text.replace(/^error: /, '').trim() });
+}
+
 export function positiveNumber(text: string): number {
   const value = Number(text.replaceAll('_', ''));
   if (value > 0 && Number.isFinite(value)) return value;
   throw new InvalidArgumentError('It must be a number above 0, with no separators.');
+}
+
+export function wholeNumber(text: string): number {
+  if (/^\d+$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number.');
 }

@@ -1,9 +1,11 @@
+import { InputError } from '../engine/errors.ts';
 import type { Store } from '../engine/store/store.ts';
 import type { OwnedStudy } from '../engine/study/ownership.ts';
 import { progressOf } from '../engine/study/progress.ts';
 import { isRefinement } from '../engine/study/refine/refinements.ts';
 import { reportOf } from '../engine/study/report/report.ts';
 import { runStudy } from '../engine/study/run.ts';
+import { spendOf } from '../engine/study/spend.ts';
 import { findStudy, type Study } from '../engine/study/studies.ts';
 import { isComplete, viewOf } from '../engine/study/view.ts';
 import { printOutcome } from './refine/outcome.ts';
@@ -26,11 +28,24 @@ export async function watch(store: Store, owned: OwnedStudy): Promise<Study> {
   return findStudy(store, owned.id);
 }
 
-/** Runs a study, then prints how it came out. */
+/** Runs a study, then prints how it came out, also if a mistake in the set-up stopped it on the way. */
 export async function follow(options: GlobalOptions, store: Store, owned: OwnedStudy): Promise<void> {
-  const study = await watch(store, owned);
+  const spent = (): number => spendOf(store, owned.id).tokens;
+  const before = spent();
+  let mistake: string | undefined;
+  try {
+    await watch(store, owned);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    note((mistake = error.message));
+  }
+  printEnding(options, store, findStudy(store, owned.id), mistake);
+  if (mistake !== undefined && spent() === before) process.exitCode = EXIT.badInput;
+}
+
+export function printEnding(options: GlobalOptions, store: Store, study: Study, error?: string): void {
   if (isRefinement(store, study.id)) return printOutcome(options, store, study);
   const view = viewOf(store, study);
-  print(options, view, () => reportText(reportOf(store, study)));
+  print(options, { ...view, error }, () => reportText(reportOf(store, study)));
   process.exitCode = isComplete(view) ? EXIT.done : EXIT.unfinished;
 }

@@ -2,12 +2,13 @@ import colors from 'picocolors';
 import type { Section } from '../../engine/study/report/page.pure.ts';
 import type { Report } from '../../engine/study/report/report.ts';
 import { factsOf, summarySections } from '../../engine/study/report/sections.ts';
+import { hasEnded } from '../../engine/study/studies.ts';
 import type { StudySummary } from '../../engine/study/view.ts';
 import { plain } from './output.ts';
 import { table } from './table.ts';
 
 export function heading(study: Omit<StudySummary, 'arms'>): string {
-  const resumable = !['running', 'done', 'partial'].includes(study.status);
+  const resumable = study.status !== 'running' && !hasEnded(study);
   return [
     `${colors.bold(plain(study.name))} · ${plain(factsOf(study))}`,
     study.reason && plain(study.reason),

@@ -13,7 +13,7 @@ export const priceSchema = z.strictObject({
   cacheWrite: dollarsPerMillion.optional(),
 });
 
-const urlSchema = z
+export const urlSchema = z
   .url({ protocol: /^https?$/, abort: true, error: 'must be an address such as http://127.0.0.1:8080/v1' })
   .refine((url) => {
     const { username, password, search } = new URL(url);

@@ -1,8 +1,17 @@
 import { InputError } from '../errors.ts';
 import { listProviders } from '../models/saved.ts';
-import { DEMO_PROVIDER, priceOf, type ProviderSettings, settingsOf, splitModel } from '../models/settings.ts';
+import {
+  DEMO_PROVIDER,
+  priceOf,
+  type Providers,
+  type ProviderSettings,
+  settingsOf,
+  splitModel,
+  urlSchema,
+} from '../models/settings.ts';
 import type { Store } from '../store/store.ts';
 import { suggest } from '../suggest.ts';
+import { listed } from '../text.pure.ts';
 import type { Setup } from './manifest.ts';
 import type { StudyFile } from './spec.ts';
 
@@ -52,6 +61,23 @@ function ownProviders(file: StudyFile): [string, ProviderSettings][] {
       throw error instanceof InputError ? file.mistake(['providers', name], error.message) : error;
     }
   });
+}
+
+/** For servers that came back at another address. Each move is `PROVIDER=URL`. */
+export function withUrls(providers: Providers, moves: readonly string[]): Providers {
+  const moved = new Map(Object.entries(providers));
+  for (const move of moves) {
+    const [, name = '', typed] = /^([\w.-]+)=(.*)$/.exec(move) ?? [];
+    const settings = moved.get(name);
+    if (!settings || settings.type === 'demo') {
+      throw new InputError(`Give the address as PROVIDER=URL. This study uses ${listed([...moved.keys()])}.`);
+    }
+    const { data: url, error } = urlSchema.safeParse(typed);
+    if (error) throw new InputError(`The url of ${name} ${error.issues[0]?.message ?? ''}.`);
+    // The model is the same, and so is its price, which for a local one followed from the address.
+    moved.set(name, { ...settings, url, price: priceOf(settings, '') ?? undefined });
+  }
+  return Object.fromEntries(moved);
 }
 
 /** Each model once. The solver's comes last, so that after a preflight it is the one in memory. */

@@ -53,6 +53,11 @@ function studyFrom(store: Store, row: StudyRow): Study {
   return { ...study, status: 'interrupted', reason: 'The process that ran it ended without warning.' };
 }
 
+/** Every task has its result, so there is nothing to resume. */
+export function hasEnded({ status }: Pick<Study, 'status'>): boolean {
+  return status === 'done' || status === 'partial';
+}
+
 export function refuseImported({ id, manifest }: Pick<Study, 'id' | 'manifest'>, done: string): void {
   if (!isImported(manifest)) return;
   throw new InputError(
