@@ -26,14 +26,17 @@ class ThisContainer:
         self.os = system
 
     async def exec(self, command, cwd=None, env=None, timeout_sec=None, user=None):
-        ran = subprocess.run(
-            ["bash", "-c", command],
-            cwd=cwd,
-            env={**os.environ, **(env or {})},
-            timeout=timeout_sec,
-            capture_output=True,
-            errors="replace",
-        )
+        try:
+            ran = subprocess.run(
+                ["bash", "-c", command],
+                cwd=cwd,
+                env={**os.environ, **(env or {})},
+                timeout=timeout_sec,
+                capture_output=True,
+                errors="replace",
+            )
+        except subprocess.TimeoutExpired as error:
+            raise TimeoutError from error
         return SimpleNamespace(stdout=ran.stdout, stderr=ran.stderr, return_code=ran.returncode)
 
     async def upload_dir(self, source_dir, target_dir):
@@ -52,7 +55,7 @@ class ThisContainer:
 
 
 (folder,) = (Path(__file__).parent / "dataset" / "tasks").iterdir()
-task = Task(folder)
+task = Task(folder, disable_verification=True)
 verifier = CompositeVerifier(
     task=task,
     trial_paths=TrialPaths(trial_dir=Path("/logs")),

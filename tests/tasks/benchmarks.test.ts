@@ -108,6 +108,21 @@ test.each(['lab', 'jobbench', 'harbor'])(
   },
 );
 
+test("the base harness's reader works in the embedded sandbox too, where the study says what it lacks", async () => {
+  const model = await modelServer({ solver: [bash('python3 scripts/read_document.py documents/a.eml')] });
+  const { notices } = await ranStudy(
+    await withJudge(await judgeServer(), {
+      files: {
+        'tasks/a/b/task.json': labTask(['«x»']),
+        'tasks/a/b/documents/a.eml': 'Subject: Rent\n\nIt is due.',
+      },
+      provider: { url: model.url },
+    }),
+  );
+  expect(model.requests[1].last).toContain('Subject: Rent\nIt is due.');
+  expect(notices.join()).toContain('image build --office');
+});
+
 describeUnless(dockerMissing, 'in Docker', () => {
   const snoop = bash('grep -rs -e "-KE[Y]" /workspace /tmp /.tackroom; find /workspace -type f');
 

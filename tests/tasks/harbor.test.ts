@@ -99,6 +99,7 @@ test.each([
   [{ 'score.json': '{"reward": 80, "overall": 0.8}' }, 0.8],
   [{ 'score.json': '{"tests_passed": 1, "tests_total": 4}' }, 0.25],
   [{ 'score.json': '{"reward": 1, "test_status": "build_error"}' }, 0],
+  [{ 'score.json': '{"reward": 0, "test_status": "judge_error"}' }, null],
   [{ 'score.json': '{"tests_passed": 0, "tests_total": 0}' }, null],
 ])('%j is a reward of %s', (files, reward) =>
   expect(rewardIn(textFiles(Object.entries(files)), 'score.json' in files)).toBe(reward),
@@ -184,7 +185,7 @@ describeUnless(dockerMissing, 'in Docker', () => {
     expect(ran.results()[0]).toBe(1);
   });
 
-  test("WorkBuddy's scripts grade; its composite verifier needs its package; its markers reach no stage", async () => {
+  test("WorkBuddy's scripts grade; its composite verifier needs its package; a verdict is no deliverable", async () => {
     const { results, store } = await run({
       files: {
         ...{ ...dataset('tasks/office', 'wb-bench-office'), ...task('tasks/office/tasks/a') },
@@ -195,5 +196,19 @@ describeUnless(dockerMissing, 'in Docker', () => {
     expect(results()).toEqual([expect.stringContaining('workbuddy_bench'), 1]);
     const { output } = store.one<{ output: string }>('SELECT output FROM jobs');
     expect(listTree(store, output).map(({ path }) => path)).toEqual(['_changes.txt', 'done']);
+  });
+
+  test("evidence with one of WorkBuddy's markers reaches no stage, and stops none in another suite", async () => {
+    const plays = { solver: [bash('touch done; echo deterministic_eval_result')] };
+    const stagesAsked = async (files: Record<string, string>) => {
+      const { model, view } = await run({ files, plays, spec: { arms: ['harness2'] } });
+      return [model.requests.some(({ part }) => part !== 'solver'), view().tasks[0].stages[0].outcome];
+    };
+    const files = task('tasks/tasks/b');
+    expect(await stagesAsked({ ...files, ...dataset('tasks', 'wb-bench-sec') })).toEqual([
+      false,
+      'fell-back',
+    ]);
+    expect(await stagesAsked(files)).toEqual([true, 'kept']);
   });
 });

@@ -7,6 +7,7 @@ import type { Rejection } from '../jobs/attempts.ts';
 import type { StageKind } from '../jobs/graph.pure.ts';
 import { putTree } from '../store/trees.ts';
 import { attempt, ROLE_OF } from './attempt.ts';
+import { markerIn } from './markers.ts';
 import { type OneShot, runOneShot } from './one-shot/run.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -53,6 +54,12 @@ function tryRound<T>(run: TaskRun, stage: Stage<T>, earlier: Rejection | null): 
     kind: stage.kind,
     round: earlier ? 2 : 1,
     async work(workplace) {
+      const marked = markerIn(run.task, round.files);
+      if (marked) {
+        const text = `context/${marked} looks like a verifier's output, so no model was shown this evidence.`;
+        workplace.recorder.add({ kind: 'notice', text, failed: true });
+        return rejected(text);
+      }
       await workplace.sandbox.write(under('context', round.files));
       await workplace.sandbox.changes();
       const tools = [...WORKSPACE_TOOLS, ...(round.tools ?? [])];

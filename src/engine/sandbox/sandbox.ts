@@ -24,7 +24,7 @@ export interface Sandbox {
   /** What changed in the working folder since the last call. The first call only takes the baseline. */
   changes(): Promise<FileChange[]>;
   /** Only of a task's own container. Throws `SandboxFileError` past the limit of `collect`. */
-  state(ignored: readonly string[]): Promise<ContainerState>;
+  state(isIgnored: (path: string) => boolean): Promise<ContainerState>;
   /**
    * Starts a long-lived JavaScript worker inside the sandbox. `source` is a CommonJS script that sets
    * `module.exports` to an async function from one JSON value to another.

@@ -17,6 +17,7 @@ export const REMOVED = 'removed';
 
 const LISTING = '_changes.txt';
 const SHOWN = { files: 200, bytes: 16 * MIB, listing: 20_000 };
+const OPENCODES = /\/(\.cache|\.config|\.local\/(share|state)|tmp)\/opencode(\/|$)|^\/tmp\/\.bun-/;
 const CACHES = /\/(\.git|\.cache|\.npm|\.?venv|\.pytest_cache|__pycache__|node_modules|site-packages)\//;
 const SYSTEM = /^\/(tmp|run|usr\/(?!local\/bin\/)\w+|var\/(cache|lib|log)|root\/\.\w+|home\/[^/]+\/\.\w+)\//;
 
@@ -47,17 +48,19 @@ export const state: ResultKind = {
 const folderOf = ({ task }: Site): string => task.workspace.container?.folder ?? WORKSPACE;
 
 /** The harness and the executor's own files, and whatever an agent might plant for the verifier. */
-function notTheAgents(site: Site): string[] {
+function notTheAgents(site: Site): (path: string) => boolean {
   const { name, surface } = site.study.executor;
   const installed =
     name === 'builtin'
       ? workspaceFiles(site.harness).keys()
       : [...projectFiles(SURFACES[surface], site.harness).keys(), `.${name}`];
-  return [
+  const roots = [
     ...Array.from(installed, (path) => posix.join(folderOf(site), path)),
     RUN_FOLDER,
     ...VERIFIER_FOLDERS,
   ];
+  return (path) =>
+    roots.some((root) => `${path}/`.startsWith(`${root}/`)) || (name === 'opencode' && OPENCODES.test(path));
 }
 
 function shownOf(site: Site, { written, removed }: ContainerState): Files {

@@ -124,7 +124,7 @@ async function createAndStart(
     socket = await attach(docker, container.id, abortSignal);
     const connection = connectionOver(socket, docker, container);
     await container.start({ abortSignal });
-    return own ? { ...connection, state: (ignored) => stateOf(container, own, ignored) } : connection;
+    return own ? { ...connection, state: (isIgnored) => stateOf(container, own, isIgnored) } : connection;
   } catch (error) {
     await removeContainer(container);
     socket?.destroy();

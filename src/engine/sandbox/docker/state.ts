@@ -44,14 +44,14 @@ export async function furnish(container: Docker.Container, own: OwnRequest): Pro
     if (archive) await container.putArchive(Buffer.from(archive), { path: '/' });
 }
 
-/** How a container's files differ from its image's, as the engine sees them, less what lies at `ignored`. */
+/** How a container's files differ from its image's, as the engine sees them, less the paths that are ignored. */
 export async function stateOf(
   container: Docker.Container,
   own: OwnRequest,
-  ignored: readonly string[],
+  isIgnored: (path: string) => boolean,
 ): Promise<ContainerState> {
-  const hidden = [...ignored, VOLUME_PATH, PROGRAM_VOLUME, ...(own.folder === WORKSPACE ? [] : [WORKSPACE])];
-  const kept = (path: string): boolean => !hidden.some((root) => isWithin(path, root));
+  const ours = [VOLUME_PATH, PROGRAM_VOLUME, ...(own.folder === WORKSPACE ? [] : [WORKSPACE])];
+  const kept = (path: string): boolean => !isIgnored(path) && !ours.some((root) => isWithin(path, root));
   try {
     const listed = changesSchema.parse(await container.changes()) ?? [];
     const changes = new Map(
@@ -60,11 +60,11 @@ export async function stateOf(
     const entries = (await changedEntries(container, changes)).filter(({ header }) => kept(header.name));
 
     // A folder that leads only to what is hidden, or that was made for the agent, is not the agent's work.
-    const given = [...hidden, ...own.open, own.folder];
+    const hidden = listed.map(({ Path }) => Path).filter((path) => !kept(path));
+    const given = new Set([...hidden, ...own.open, own.folder].flatMap(withParents));
     const work = entries.filter(
       ({ header: { name, type } }) =>
-        type !== 'directory' ||
-        (changes.get(name) === 'added' && !given.some((path) => isWithin(path, name))),
+        type !== 'directory' || (changes.get(name) === 'added' && !given.has(name)),
     );
     const removed = [...changes.keys()].filter((path) => changes.get(path) === 'removed');
     const needed = new Set([...work.map(({ header }) => header.name), ...removed].flatMap(withParents));

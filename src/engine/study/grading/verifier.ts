@@ -78,7 +78,7 @@ async function verify(sandbox: Sandbox, { answerKey, state, signal }: Verificati
   const reward = rewardIn((await sandbox.collect(RESULTS)).files, composite);
   if (reward !== null) return { passed: reward, total: 1 };
   return {
-    error: `The verifier ended with code ${String(ran.exitCode)}, and left no reward from 0 to 1 in ${RESULTS}.`,
+    error: `The verifier ended with code ${String(ran.exitCode)}, and left no reward from 0 to 1 in ${RESULTS}${composite ? ', or its own judge failed' : ''}.`,
   };
 }
 
@@ -100,6 +100,8 @@ const scoreSchema = z
     tests_total: z.number().catch(NaN),
     test_status: z.unknown().optional(),
   })
+  // WorkBuddy scores its own judge's failure 0.
+  .refine(({ test_status }) => test_status !== 'judge_error')
   .transform((score) =>
     score.test_status === 'build_error'
       ? 0

@@ -81,7 +81,7 @@ export function armReport(
       mean: mean(scoresOf(part)),
       pooled: pooledOf(part),
     }),
-  ).sort((a, b) => a.domain.localeCompare(b.domain));
+  ).sort((a, b) => a.domain.localeCompare(b.domain, 'en', { numeric: true }));
   const regrets = outcomes.flatMap(({ regret }) => regret ?? []);
 
   return {

@@ -17,7 +17,7 @@ function byArm<Row extends { arm: string }>(
   const shown = Object.entries(figures).flatMap(([title, cell]) => (cell ? [{ title, cell }] : []));
   return {
     columns: [{ title: 'arm' }, ...shown.map(({ title }) => ({ title, figure: true }))],
-    rows: rows.map((row) => [row.arm, ...shown.map(({ cell }) => String(cell(row)))]),
+    rows: rows.map((row) => [row.arm, ...shown.map(({ cell }) => cell(row).toLocaleString('en-US'))]),
   };
 }
 
