@@ -67,10 +67,11 @@ export default defineConfig(
   ...layerRules,
   {
     files: ['src/renderer/**'],
-    extends: [reactHooks.configs.flat.recommended],
+    plugins: { 'react-hooks': reactHooks },
     rules: {
-      // The React Compiler is not in use.
-      'react-hooks/incompatible-library': 'off',
+      // Its other rules run the React Compiler, which is slow and not in use here.
+      'react-hooks/rules-of-hooks': 'error',
+      'react-hooks/exhaustive-deps': 'error',
       ...forbid(
         { regex: '^(node:|electron$)', message: 'The page runs in a browser.' },
         {
