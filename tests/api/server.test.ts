@@ -59,8 +59,12 @@ test('names a port that is taken', async () => {
 test('browses folders in another thread, and passes errors on with their messages', async () => {
   const { client } = await start();
   const path = tempDir({ 'b10/x': '', 'b2/x': '', '.git/x': '', 'file.md': '' });
-  expect((await client.system.browse({ path })).folders.map(({ name }) => name)).toEqual(['b2', 'b10']);
-  await expect(client.system.browse({ path: join(path, 'gone') })).rejects.toMatchObject({
+  expect((await client.system.browse({ path })).folders?.map(({ name }) => name)).toEqual(['b2', 'b10']);
+  expect(await client.system.browse({ path: join(path, 'new') })).toMatchObject({
+    folders: null,
+    parent: path,
+  });
+  await expect(client.system.browse({ path: join(path, 'file.md') })).rejects.toMatchObject({
     status: 400,
     message: expect.stringContaining('Cannot open the folder'),
   });

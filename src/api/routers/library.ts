@@ -7,6 +7,7 @@ import { listStudies } from '../../engine/study/studies.ts';
 import { offThread } from '../off-thread.ts';
 import { procedure } from '../procedure.ts';
 import { startsStudies } from '../runner.ts';
+import { typedFolder } from '../typed-folder.ts';
 import type * as Work from '../work/library.ts';
 
 const work = offThread<typeof Work>('library');
@@ -133,9 +134,9 @@ export const library = {
     work.copyLibrary(store, input.library, input.name),
   ),
   export: procedure
-    .input(z.object({ library: text, path: text }))
+    .input(z.object({ library: text, path: typedFolder }))
     .handler(({ context, input }) => work.exportLibraries(context.store, input.library, input.path)),
-  import: procedure.input(z.object({ path: text })).handler(async ({ context, input: { path } }) => {
+  import: procedure.input(z.object({ path: typedFolder })).handler(async ({ context, input: { path } }) => {
     const imported = await work.importLibraries(context.store, path);
     if (imported.lessons.length + imported.warnings.length > 0) return imported;
     throw new InputError(

@@ -1,8 +1,9 @@
-import { type Dirent, readdirSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { InputError, messageOf } from '../../engine/errors.ts';
 import type { Store } from '../../engine/store/store.ts';
+import { typedFolder } from '../typed-folder.ts';
 
 export interface Folder {
   name: string;
@@ -12,16 +13,18 @@ export interface Folder {
 export interface FolderListing {
   path: string;
   parent: string | null;
-  folders: Folder[];
+  /** Null if there is no such folder, as when an export is to make it. */
+  folders: Folder[] | null;
   places: Folder[];
 }
 
 const byName = new Intl.Collator('en', { numeric: true });
 
-function entriesOf(path: string): Dirent[] {
+function entriesOf(path: string): Dirent[] | null {
   try {
     return readdirSync(path, { withFileTypes: true });
   } catch (error) {
+    if (!existsSync(path)) return null;
     throw new InputError(`Cannot open the folder ${path}. Check the path. (${messageOf(error)})`);
   }
 }
@@ -36,15 +39,16 @@ function isFolder(parent: string, entry: Dirent): boolean {
 }
 
 /** The visible folders inside `typed`, which may be relative or start with `~`. */
-export function browse(store: Store, typed = '.'): FolderListing {
-  const path = resolve(typed.trim().replace(/^~(?=$|[\\/])/, homedir));
+export function browse(store: Store, typed = ''): FolderListing {
+  const path = typedFolder.parse(typed.trim() || '.');
   return {
     path,
     parent: dirname(path) === path ? null : dirname(path),
-    folders: entriesOf(path)
-      .filter((entry) => !entry.name.startsWith('.') && isFolder(path, entry))
-      .map(({ name }) => ({ name, path: join(path, name) }))
-      .sort((a, b) => byName.compare(a.name, b.name)),
+    folders:
+      entriesOf(path)
+        ?.filter((entry) => !entry.name.startsWith('.') && isFolder(path, entry))
+        .map(({ name }) => ({ name, path: join(path, name) }))
+        .sort((a, b) => byName.compare(a.name, b.name)) ?? null,
     places: [
       { name: 'Home', path: homedir() },
       { name: 'Working folder', path: process.cwd() },

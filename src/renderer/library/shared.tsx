@@ -31,7 +31,9 @@ export const titleOf = ({ task, id }: Pick<Listed, 'task' | 'id'>): string =>
 
 /** A study's own library goes by the study's name, with its arm and seed. */
 export function libraryTitle({ name, study }: Pick<LibraryInfo, 'name' | 'study'>): string {
-  return study === null ? name : [study, ...name.split('/').slice(1)].join(' · ');
+  if (study === null) return name;
+  const [, arm, seed] = name.split('/');
+  return [study, arm, seed && `seed ${seed}`].filter(Boolean).join(' · ');
 }
 
 export function LessonLink({ id, task = null }: { id: string; task?: string | null }): ReactNode {

@@ -32,6 +32,14 @@ export function Modal({
             if (sticky || (event.target instanceof Element && event.target.closest('[data-toasts]')))
               event.preventDefault();
           }}
+          onOpenAutoFocus={(event) => {
+            // With no field to fill in, Enter would press Cancel. That is right only before a loss.
+            const dialog = event.currentTarget as HTMLElement;
+            const submit = dialog.querySelector<HTMLElement>('[type=submit][data-variant=primary]:enabled');
+            if (!submit || dialog.querySelector('form :is(input, select, textarea, button, a)')) return;
+            event.preventDefault();
+            submit.focus();
+          }}
           onCloseAutoFocus={() => {
             if (opener instanceof HTMLElement && document.activeElement === document.body) opener.focus();
           }}

@@ -58,7 +58,13 @@ export function FolderBrowser({ title, start, onAnswer }: Props): ReactNode {
           selected={selected}
           onSelect={(folder) => setSelected(folder.path)}
           onOpen={(folder) => go(folder.path)}
-          empty={<p>{error?.message ?? (data && 'There are no folders in here.')}</p>}
+          empty={
+            <p>
+              {error?.message ??
+                (data &&
+                  (data.folders ? 'There are no folders in here.' : 'This folder does not exist yet.'))}
+            </p>
+          }
         >
           {({ name }) => (
             <>

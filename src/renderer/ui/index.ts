@@ -22,6 +22,7 @@ export * from './Figures.tsx';
 export * from './FileLines.tsx';
 export * from './FileTree.tsx';
 export { chooseFolder, FolderPicker } from './FolderPicker.tsx';
+export * from './ImportWarnings.tsx';
 export * from './Inputs.tsx';
 export * from './Kbd.tsx';
 export * from './Layout.tsx';

@@ -18,7 +18,7 @@ const WHEN_READ: Record<ComponentKind, string> = {
   skill: 'Read when the agent loads the skill',
   script: 'Run when the agent chooses',
   subagent: 'Read by the subagent alone',
-  plugin: 'Runs whatever the model decides',
+  plugin: 'Runs without being asked',
 };
 
 interface Props {

@@ -3,6 +3,7 @@ import { Play, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Harness } from '../../../engine/harness/harness.pure.ts';
 import { ModelInput } from '../../settings/ModelInput.tsx';
+import { Starting } from '../../studies/Starting.tsx';
 import {
   api,
   Button,
@@ -129,6 +130,7 @@ export function ProbePanel({ saved, files, parent, relatives, onClose }: Props):
             </Button>
             {obstacle ? <span className="muted small">{obstacle}</span> : <Kbd keys="mod+enter" />}
           </Row>
+          {start.isPending && <Starting />}
           {start.error && <Callout tone="failure">{start.error.message}</Callout>}
         </Stack>
         {probes.length === 0 && (

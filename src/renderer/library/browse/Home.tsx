@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FolderInput, History, LibraryBig, Lock, Plus, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { sum } from '../../../engine/collections.pure.ts';
@@ -10,9 +10,10 @@ import {
   client,
   counted,
   EmptyState,
+  ImportWarnings,
   LinkButton,
-  paced,
   Loaded,
+  paced,
   PageHeader,
   Scroll,
   Select,
@@ -30,26 +31,25 @@ import { Libraries } from './Libraries.tsx';
 
 const LOG_PAGE = 100;
 
-async function importLibrary(): Promise<void> {
+/** Resolves to its warnings. */
+async function importLibrary(): Promise<string[]> {
   const path = await chooseFolder('Import a library');
-  if (!path) return;
+  if (!path) return [];
   const { lessons, warnings } = await client.library.import({ path });
-  toast.done(`Imported ${counted(lessons.length, 'lesson')}`);
-  if (warnings.length)
-    toast.error(
-      warnings.slice(0, 3).join('\n') + (warnings.length > 3 ? `\nand ${warnings.length - 3} more` : ''),
-    );
+  toast.done(lessons.length ? `Imported ${counted(lessons.length, 'lesson')}` : 'Nothing new to import');
+  return warnings;
 }
 
 export function Home(): ReactNode {
   const libraries = useQuery(api.library.libraries.queryOptions({ meta: paced }));
   const [typed, setLibrary] = useSearchParam('library');
   const chosen = libraries.data?.find(({ name }) => name === typed);
-  useCommands('Library', [{ title: 'Import a library…', icon: FolderInput, run: importLibrary }]);
+  const importing = useMutation({ mutationFn: importLibrary });
+  useCommands('Library', [{ title: 'Import a library…', icon: FolderInput, run: () => importing.mutate() }]);
 
   const actions = (
     <>
-      <Button icon={FolderInput} onClick={() => void importLibrary().catch(toast.error)}>
+      <Button icon={FolderInput} busy={importing.isPending} onClick={() => importing.mutate()}>
         Import…
       </Button>
       <LinkButton
@@ -78,6 +78,7 @@ export function Home(): ReactNode {
         {chosen?.frozen && <Badge icon={Lock}>Frozen</Badge>}
         {chosen?.review && <Badge icon={ShieldCheck}>Needs review</Badge>}
       </PageHeader>
+      <ImportWarnings warnings={importing.data} onClose={importing.reset} />
       <Loaded query={libraries}>
         {(all) =>
           all.length ? (

@@ -2,6 +2,7 @@ import { Copy, FolderOutput, Pencil, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import {
+  Badge,
   Button,
   chooseFolder,
   client,
@@ -67,7 +68,7 @@ export function Libraries({ libraries }: { libraries: readonly LibraryInfo[] }):
                     {libraryTitle(library)}
                   </Link>
                   {!library.named && (
-                    <span className="faint small">one study's own; name it to use it again</span>
+                    <Badge title="Name it to use it in another study.">One study’s own</Badge>
                   )}
                 </Row>
               ),
@@ -111,6 +112,7 @@ export function Libraries({ libraries }: { libraries: readonly LibraryInfo[] }):
       {open?.to === 'rename' && (
         <AskDialog
           title="Name the library"
+          initial={open.library.includes('/') ? '' : open.library}
           action="Rename"
           make={(name) => client.library.configure({ library: open.library, name })}
           {...dialog}

@@ -9,6 +9,7 @@ interface Props extends DialogProps {
   /** The verb on the button. */
   action: string;
   required?: boolean;
+  initial?: string;
   make: (answer: string) => Promise<Outputs['library']['undo']>;
   /** A control in place of the text field. */
   children?: (field: { value: string; onChange: (value: string) => void }) => ReactNode;
@@ -21,11 +22,12 @@ export function AskDialog({
   hint,
   action,
   required,
+  initial = '',
   make,
   children,
   ...dialog
 }: Props): ReactNode {
-  const [value, onChange] = useState('');
+  const [value, onChange] = useState(initial);
   const change = useChange(() => make(value), dialog);
   return (
     <Dialog

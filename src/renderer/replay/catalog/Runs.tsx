@@ -43,7 +43,7 @@ export function Runs({
           selected={selected}
           onSelect={({ id }) => setSelected(String(id))}
           onOpen={opens ? (run) => showLanes(contrastOf(run)) : undefined}
-          rowHeight={(run) => Math.max(48, linesOf(run) * 28 + 12)}
+          rowHeight={(run) => Math.max(48, linesOf(run) * 28 + 20)}
           empty={
             <p className={shared.absent}>
               {runs.length > 0 ? 'No task matches.' : 'No rollout has started yet.'}

@@ -6,8 +6,8 @@ import {
   Button,
   client,
   counted,
-  Dialog,
   EmptyState,
+  ImportWarnings,
   type Inputs,
   toast,
   useCommands,
@@ -81,7 +81,6 @@ export function useImport(ids: readonly string[]): Importing {
 
   const choose = (): void => input.current?.click();
   useCommands('Replay', [{ title: 'Import trajectories', icon: Upload, run: choose }]);
-  const warnings = importing.data?.warnings ?? [];
 
   return {
     button: (
@@ -108,20 +107,7 @@ export function useImport(ids: readonly string[]): Importing {
             </EmptyState>
           </div>
         )}
-        {warnings.length > 0 && (
-          <Dialog
-            size="medium"
-            title={`Imported with ${counted(warnings.length, 'warning')}`}
-            description="All the rest was kept."
-            onClose={importing.reset}
-          >
-            <ul className={styles.warnings}>
-              {warnings.map((warning) => (
-                <li key={warning}>{warning}</li>
-              ))}
-            </ul>
-          </Dialog>
-        )}
+        <ImportWarnings warnings={importing.data?.warnings} onClose={importing.reset} />
       </>
     ),
   };

@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useId, useState } from 'react';
 import { type Harness, sameHarness } from '../../../engine/harness/harness.pure.ts';
 import { HarnessEditor, useProblems, useTree } from '../../harnesses/index.ts';
+import { Starting } from '../../studies/Starting.tsx';
 import {
   api,
   Callout,
@@ -112,6 +113,7 @@ export function ForkDialog({ lane, step, others, onClose, onForked }: Props): Re
           <option key={name} value={name} />
         ))}
       </datalist>
+      {fork.isPending && <Starting />}
       {fork.error && <Callout tone="failure">{fork.error.message}</Callout>}
       <div className={styles.framed}>
         <Loaded query={tree}>

@@ -60,7 +60,7 @@ const COLUMNS: Column<Listed>[] = [
   {
     header: 'Mean of graded tasks',
     cell: ({ standings }) => (
-      <Row gap={3}>
+      <Row gap={3} className={styles.standings}>
         {standings.slice(0, ARMS_SHOWN).map(({ arm, mean }) => (
           <Row key={arm} gap={1}>
             <span className={`${styles.arm} truncate faint`}>{arm}</span>

@@ -109,6 +109,7 @@ function BaseHarness(): ReactNode {
   const { change } = use(FormContext);
   const { value, text, error } = useSetting('harness');
   const { data: saved = [] } = useQuery(api.harnesses.list.queryOptions({ meta: paced }));
+  const { text: executor } = useSetting('executor');
   const tree = valueAt(value, 'id');
   const known = saved.find((harness) => harness.tree === tree);
   const other =
@@ -122,7 +123,12 @@ function BaseHarness(): ReactNode {
   async function choose(choice: string): Promise<void> {
     const harness = saved.find(({ id }) => id === choice);
     if (harness) {
-      change({ harness: { id: harness.tree }, pinned: harness.pins.length ? harness.pins : undefined });
+      change({
+        harness: { id: harness.tree },
+        pinned: harness.pins.length ? harness.pins : undefined,
+        // Only Codex runs a Codex harness, and it runs no other.
+        executor: harness.surface === 'codex' ? 'codex' : executor === 'codex' ? undefined : executor,
+      });
     } else if (choice === 'stock') {
       change({ harness: undefined, pinned: undefined });
     } else {

@@ -11,7 +11,6 @@ import {
   inlineError,
   Loaded,
   Menu,
-  paced,
   PageHeader,
   Scroll,
   Split,
@@ -19,6 +18,7 @@ import {
   useDebounced,
 } from '../../ui/index.ts';
 import { openStudy } from '../actions.ts';
+import { Starting } from '../Starting.tsx';
 import { FormContext } from './controls.tsx';
 import { type Settings, settingsIn, withSettings } from './document.ts';
 import { freshDraft, keepDraft, keptDraft, type OpenDraft } from './draft.ts';
@@ -163,12 +163,4 @@ function Workspace({ search, fresh }: { search: string; fresh: OpenDraft }): Rea
       {files.dialog}
     </>
   );
-}
-
-function Starting(): ReactNode {
-  const { data } = useQuery(
-    api.studies.notices.queryOptions({ input: { id: null }, meta: paced, gcTime: 0 }),
-  );
-  const latest = data?.at(-1);
-  return latest && <Callout title="Setting up">{latest.text}</Callout>;
 }
