@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, Option } from 'commander';
 import { VERSION } from '../engine/paths.ts';
-import { action, positiveNumber } from './action.ts';
+import { action, positiveNumber, printUsageError, wholeNumber } from './action.ts';
 import { addLibraryCommands } from './library/commands.ts';
 import { addRefineCommands } from './refine/commands.ts';
 
@@ -11,6 +11,7 @@ const program = new Command('tackroom')
   .option('--data <dir>', 'the data folder (default: TACKROOM_DATA, or the one for this platform)')
   .option('--json', 'print one JSON value on stdout')
   .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: printUsageError })
   .showHelpAfterError('Add --help to see how the command is used.');
 
 program.commandsGroup('Start here:');
@@ -21,7 +22,7 @@ program
 program
   .command('ui')
   .description('serve the workbench to a browser, on this computer only')
-  .option('--port <n>', 'default: 47822, or any free port', Number)
+  .option('--port <n>', 'default: 47822, or any free port', wholeNumber)
   .option('--no-open', 'print the address without opening it')
   .action(action(() => import('./ui.ts')));
 program
@@ -44,6 +45,7 @@ program
   .description('go on with a study that stopped')
   .option('--tokens <n>', 'a new limit on tokens for the whole study', positiveNumber)
   .option('--usd <n>', 'a new limit on dollars for the whole study', positiveNumber)
+  .option('--url <provider=url...>', 'a new address for a model server that has moved')
   .action(action(() => import('./resume.ts')));
 program
   .command('cancel <id>')
@@ -95,6 +97,10 @@ program
   .command('delete <id>')
   .description('remove a study and free its space; its lessons stay')
   .action(action(() => import('./delete.ts')));
+program
+  .command('backup <path>')
+  .description('copy the database to a new file, also while a study runs')
+  .action(action(() => import('./backup.ts')));
 
 addRefineCommands(program);
 

@@ -1,6 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { cli, startCli } from '../support/cli.ts';
 import { bash, call, modelServer, studyFolder, tasks, write } from '../support/study.ts';
 import { tempDir, writeFiles } from '../support/temp.ts';
@@ -106,4 +109,69 @@ test.each(['cancel', 'Ctrl+C'])('%s stops a study, which can then be resumed', a
   slow = false;
   const resumed = await cli(['resume', id, '--json'], { data });
   expect([resumed.code, resumed.json().tasks[0].rollouts[0].status]).toEqual([0, 'delivered']);
+});
+
+test('a mistake on the command line is one JSON value too', async () => {
+  const { code, json } = await cli(['resume', 'abc', '--tokens', '1,000', '--json'], { data: tempDir() });
+  expect([code, json().error]).toEqual([1, expect.stringContaining('no separators')]);
+});
+
+test('a study that a wrong address stopped says which it is, goes on at another, and then stays done', async () => {
+  const { file, data, model } = await studyFolder({
+    spec: { arms: ['base'] },
+    provider: { keyEnv: 'PLANTED' },
+  });
+  writeFileSync(file, readFileSync(file, 'utf8').replace(model.url, await serveNothing()));
+  const keyed = { data, env: { PLANTED: 'key' } };
+  const stopped = await cli(['run', file, '--json'], keyed);
+  expect([stopped.code, stopped.json()]).toMatchObject([
+    1,
+    { status: 'interrupted', error: expect.stringContaining('404') },
+  ]);
+
+  const { id } = stopped.json();
+  expect((await cli(['resume', id, '--url', model.url], keyed)).stderr).toContain(
+    'PROVIDER=URL. This study uses local',
+  );
+  const moved = (await cli(['resume', id, '--url', `local=${model.url}`, '--json'], keyed)).json();
+  expect(moved).toMatchObject({ status: 'done', tasks: [{ rollouts: [{ status: 'delivered' }] }] });
+
+  const keyless = await cli(['resume', id, '--json'], { data });
+  expect([keyless.code, keyless.json()]).toEqual([0, moved]);
+});
+
+async function serveNothing() {
+  const server = createServer((_, response) => response.writeHead(404).end()).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => void server.close());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+}
+
+test('a backup of a running study can be resumed, and overwrites nothing', async () => {
+  let slow = true;
+  const answer = write('output/answer.txt', 'right');
+  const { file, data, model } = await studyFolder({
+    spec: { arms: ['base'] },
+    plays: { solver: ({ turn }) => (slow && turn > 0 ? new Promise(() => {}) : [answer]) },
+  });
+  const copy = tempDir();
+  expect((await cli(['backup', copy], { data })).stderr).toContain('no Tackroom database');
+
+  startCli(['run', file], { data });
+  await vi.waitUntil(() => model.requests.length === 2, 60_000);
+  expect((await cli(['backup', copy, '--json'], { data })).json()).toEqual({
+    path: join(copy, 'tackroom.db'),
+  });
+  expect(readdirSync(copy)).toEqual(['tackroom.db']);
+  expect(await cli(['backup', copy], { data })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('exists already'),
+  });
+
+  slow = false;
+  const [{ id, status }] = (await cli(['list', '--json'], { data: copy })).json();
+  expect(status).toBe('interrupted');
+  const resumed = (await cli(['resume', id, '--json'], { data: copy })).json();
+  expect(resumed.tasks[0].rollouts[0].status).toBe('delivered');
+  expect(model.requests.map(({ turn }) => turn)).toEqual([0, 1, 1]);
 });
