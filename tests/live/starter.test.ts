@@ -31,15 +31,16 @@ function describeStages(data: string, study: string) {
 }
 
 // A real model may do well or badly, so only the engine is asserted on. The figures are printed as they come.
-test.each(LIVE)('$name runs base and harness2 on starter tasks', async ({ name, block, model }) => {
+test.each(LIVE)('$name runs base and harness2 on starter tasks, in Docker', async ({ name, block, model }) => {
   const dir = tempDir({
     'study.yaml': stringify({
       name: 'live',
       tasks: 'starter',
-      select: perDomain ? { perDomain: Number(perDomain) } : { domains: ['accounting'], perDomain: 1 },
+      select: perDomain ? { perDomain: Number(perDomain) } : { domains: ['accounting'], perDomain: 2 },
       arms: ['base', 'harness2'],
       providers: { [name]: block },
       models: { solver: `${name}/${model}` },
+      sandbox: { type: 'docker' },
       limits: { turns: Number(turns), stageTurns: 20 },
     }),
   });
