@@ -13,7 +13,7 @@ export function run(options: GlobalOptions, path: string): Promise<void> {
     for (const warning of imported.warnings) note(`Warning: ${warning}`);
 
     print(options, imported, ({ studies, rollouts, lessons }) => {
-      const alone = rollouts.map((id) => findRollout(store, id)).filter(({ study }) => study === null);
+      const alone = studies.length > 0 ? [] : rollouts.map((id) => findRollout(store, id));
       const counts = [
         studies.length > 0 && counted(studies.length, 'study', 'studies'),
         rollouts.length > 0 && counted(rollouts.length, 'rollout'),

@@ -27,7 +27,7 @@ export function learningStudy({ files, plays, spec, ...rest }: StudyOptions = {}
     },
     plays: {
       reflect: [call('record_lesson', LESSON)],
-      invariant: [write('harness/systemprompt.md', 'Always reconcile the totals before you deliver.')],
+      invariant: [write('context/harness/guardrails.md', 'Always reconcile the totals before you deliver.')],
       ...plays,
     },
     spec: { arms: ['base', 'harness2'], ...spec },

@@ -43,7 +43,11 @@ describeUnless(chromiumMissing, 'bundles in the window', () => {
     await screenshots(there, 'bundle-imported');
 
     await there.goBack();
-    await there.locator('input[type=file]').setInputFiles(path);
+    await there.getByRole('row', { name: /ledgers/ }).waitFor();
+    await screenshots(there, 'bundle-list');
+    const choosing = there.waitForEvent('filechooser');
+    await there.getByRole('button', { name: 'Import bundle' }).click();
+    await (await choosing).setFiles(path);
     await there
       .getByText(/is here already/)
       .first()

@@ -1,6 +1,7 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
 import { Copy, Package, Trash2 } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
+import type { Manifest } from '../../engine/study/manifest.ts';
 import type { StudySummary } from '../../engine/study/view.ts';
 import { api, client, confirm, type MenuItem, toast } from '../ui/index.ts';
 import { askToExport } from './bundle/ExportDialog.tsx';
@@ -13,8 +14,12 @@ export function useDemo(): UseMutationResult<string> {
   return useMutation(api.studies.demo.mutationOptions({ onSuccess: openStudy }));
 }
 
-export function canResume({ status, imported }: Study): boolean {
-  return !imported && ['interrupted', 'cancelled', 'budget-exhausted'].includes(status);
+export function canResume({ id, status, imported, manifest }: Study & { manifest: Manifest }): boolean {
+  return (
+    !imported &&
+    manifest.bundle?.study !== id &&
+    ['interrupted', 'cancelled', 'budget-exhausted'].includes(status)
+  );
 }
 
 async function remove({ id, name }: StudySummary): Promise<void> {

@@ -52,7 +52,7 @@ function Choices({ id, name }: Named): ReactNode {
   return (
     <Dialog
       title="Export bundle"
-      description={`One file with all of ${name}: trajectories, harnesses, lessons, recorded replies, grades, reviews and notes. Your keys and folder names stay here.`}
+      description={`One file with all of ${name}: trajectories, harnesses, lessons, recorded replies, grades, reviews and notes. Your API keys and paths stay here.`}
       onClose={close}
       submit={{ label: 'Export', busy: exporting.isPending, run: () => exporting.mutate({ id, ...choices }) }}
     >
