@@ -17,6 +17,7 @@ import { reportOf } from '../../src/engine/study/report/report.ts';
 import { reviewOutcome } from '../../src/engine/study/reviews.ts';
 import { runStudy } from '../../src/engine/study/run.ts';
 import { findStudy } from '../../src/engine/study/studies.ts';
+import { type StudyView, viewOf } from '../../src/engine/study/view.ts';
 import { addNote, listNotes } from '../../src/engine/trajectory/notes.ts';
 import { search } from '../../src/engine/trajectory/search.ts';
 import { cli } from '../support/cli.ts';
@@ -212,6 +213,24 @@ test("its lessons and retirements stay out of the user's library of the same nam
   await runStudy(mine.store, rerun, options);
   expect(divergencesOf(mine.store, ran.id, rerun.id)).toEqual([]);
   expect(listLessons(mine.store, { library: 'books' })).toHaveLength(1);
+});
+
+test('with no answer keys, a search on the train split is rerun by its recorded scores', async () => {
+  const ran = await learningStudy({
+    files: { 'split.json': JSON.stringify({ train: ['d/t1'], test: ['d/t2'] }) },
+    spec: { arms: ['meta-harness'], select: { split: 'test', splitFile: 'split.json' } },
+    plays: {
+      solver: ({ system }) => [write('output/answer.txt', system.includes('Say right') ? 'right' : 'wrong')],
+      search: [bash("echo 'Say right.' >> context/harness/guardrails.md")],
+    },
+  });
+  const there = emptyStore();
+  await importPath(there, await bundleOf(ran.store, ran.id));
+  const rerun = await createRerun(there, findStudy(there, ran.id), () => {});
+  await runStudy(there, rerun, options);
+  const harnesses = ({ tasks }: StudyView) => tasks.map(({ rollouts }) => rollouts[0].harness);
+  expect(ran.view().tasks[0].score).toBe(1);
+  expect(harnesses(viewOf(there, findStudy(there, rerun.id)))).toEqual(harnesses(ran.view()));
 });
 
 test('an export overwrites nothing, and a failed one leaves no file', async () => {

@@ -18,7 +18,15 @@ import { pinnedTask } from '../task-runs.ts';
 import { AnswerKeys, NoAnswerKeyError } from './answer-keys.ts';
 import { runCheck } from './check.ts';
 import { markReaders, markVisits, spreadContamination } from './contamination.ts';
-import { type Gradable, gradable, type Grade, gradeIn, saveGrade, settledRollouts } from './grades.ts';
+import {
+  type Gradable,
+  gradable,
+  type Grade,
+  gradeIn,
+  saveGrade,
+  scoreIn,
+  settledRollouts,
+} from './grades.ts';
 import { Judge, weightOf } from './judge.ts';
 import { runVerifier, type Verification } from './verifier.ts';
 
@@ -69,7 +77,11 @@ export class Grading {
   /** Grades one rollout ahead of selection. Only an arm that trains may be handed this, for its train split. */
   async score(task: string, job: string): Promise<number | null> {
     await this.#gradeTask(task, [gradable(this.graders.store, job)], true);
-    return gradable(this.graders.store, job).score;
+    const { score, deliverables } = gradable(this.graders.store, job);
+    const { origin, bundle } = this.study.manifest;
+    // With no answer key here, a search must still take the turns that it took on record.
+    if (score !== null || !bundle || origin?.kind !== 'rerun') return score;
+    return scoreIn(this.graders.store, bundle.study, task, deliverables);
   }
 
   async #gradeTask(id: string, rollouts: readonly Gradable[], all: boolean): Promise<void> {

@@ -64,6 +64,15 @@ export function gradeIn(store: Store, study: string, key: string): Grade | undef
   );
 }
 
+/** The score that a study gave to these deliverables for a task. */
+export function scoreIn(store: Store, study: string, task: string, deliverables: string): number | null {
+  const rollout = store.get<Gradable>(
+    `${SELECT} WHERE r.study = ? AND r.task = ? AND j.output = ? AND g.score IS NOT NULL GROUP BY j.id`,
+    ...[study, task, deliverables],
+  );
+  return rollout?.score ?? null;
+}
+
 /** Takes back what other judges gave, so that no report mixes two. Their verdicts stay on record. */
 export function withdrawGrades(store: Store, study: string, judge: string): void {
   store.run(
