@@ -43,7 +43,7 @@ export async function judgeServer(
 ) {
   const asked: Question[] = [];
   const server = await serveScript(({ model, messages }) => {
-    const prompt = messages.at(-1)!.content;
+    const prompt = `${messages[1].content}\n\n${messages[3].content}`;
     const [, , work, criterion] = /<<< (\w+)\n([^]*)\n>>> \1\n\n# The criterion\n\n([^]*)\n\nDoes/.exec(
       prompt,
     )!;

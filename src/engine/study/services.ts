@@ -20,7 +20,7 @@ import type { Study } from './studies.ts';
 export interface RunOptions {
   signal: AbortSignal;
   /** Something worth telling whoever watches: an image being built, a retry. */
-  onNotice(line: string): void;
+  onNotice: (line: string) => void;
 }
 
 export interface Services extends RunningStudy {

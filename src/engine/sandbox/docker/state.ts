@@ -1,6 +1,6 @@
 import type Docker from 'dockerode';
 import { posix } from 'node:path';
-import { pipeline, type Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import tar from 'tar-stream';
 import { z } from 'zod';
@@ -103,13 +103,13 @@ async function changedEntries(
     if (!archive) continue;
 
     const extract = tar.extract();
-    pipeline(archive as Readable, extract, () => {});
+    pipeline(archive, extract, () => {});
     for await (const entry of extract) {
-      const { name, type, linkname, mode, uid, gid, mtime, size = 0 } = entry.header;
+      const { name, type, linkname, mode, uid, gid, mtime, size } = entry.header;
       if ((room -= size + 512) < 0)
         throw new SandboxFileError(`The changes come to more than ${LIMITS.collectedBytes / MIB} MiB.`);
       const placed = (inner: string): string => posix.resolve(parent, inner);
-      const target = type === 'link' ? placed(linkname ?? '').slice(1) : linkname;
+      const target = type === 'link' ? placed(linkname).slice(1) : linkname;
       const header = { name: placed(name), type, linkname: target, mode, uid, gid, mtime };
       entries.push({ header, bytes: await buffer(entry) });
       if (changes.get(path) === 'modified') break;

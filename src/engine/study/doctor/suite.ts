@@ -13,7 +13,7 @@ import { NEEDS_DOCKER, recipesOf } from '../task-containers.ts';
 import { type Check, check, type Finding } from './check.ts';
 
 const DOWNLOADS =
-  /^[^#\n]*\b(apt(-get)? +(update|install)|pip3? +install|uvx?|npm +(i|install|ci)|(curl|wget) .*https:)\b/m;
+  /^[^#\n]*\b(apt(-get)? +(update|install)|pip3? +install|uvx?|npm +(i|install|ci)|(curl|wget) .*https)\b/m;
 
 /** What a study's tasks still lack, and what would keep it from running with no network. */
 export async function checkSuite(plan: Plan): Promise<Check[]> {

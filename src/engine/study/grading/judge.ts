@@ -93,18 +93,19 @@ export class Judge {
     return { passed: weightOf(rulings.filter(({ passed }) => passed)), total: weightOf(rulings) };
   }
 
-  /** The work comes before the criterion, so that a server reads it once for the whole rubric. */
+  /** The work is a message of its own before the criterion, so that it is cached and stored once for the whole rubric. */
   #question({ assignment }: Rubric, { text }: Criterion, work: string): Message[] {
-    const content = this.#prompts.render('judge/criterion', {
+    const content = this.#prompts.render('judge/work', {
       assignment: assignment && `# The assignment\n\n${assignment}\n\n`,
       // No text can hold its own hash, so the work cannot end its quotation early.
       boundary: hashOf(work).slice(0, 16),
       work,
-      criterion: text,
     });
     return [
       { role: 'system', content: this.#prompts.render('judge/system') },
       { role: 'user', content },
+      { role: 'assistant', content: this.#prompts.render('judge/ready'), reasoning: '', calls: [] },
+      { role: 'user', content: this.#prompts.render('judge/criterion', { criterion: text }) },
     ];
   }
 
