@@ -9,8 +9,8 @@ import { autotrigger } from '../harness/triggers.pure.ts';
 import { validate } from '../harness/validate.pure.ts';
 import { refuseRetired } from '../library/refusals.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
-import { readTextTree, readTree } from '../store/trees.ts';
-import { extractAll, type Observed } from './observe.ts';
+import { readTextTree } from '../store/trees.ts';
+import { extractInputs, type Observed } from './observe.ts';
 import { rejected, type Verdict } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -66,7 +66,7 @@ export async function acceptEdit(
 }
 
 /** The values that are particular to this task: those in its inputs, and in what was delivered for it. */
-export async function valuesOf({ study, task }: TaskRun, observed: readonly Observed[]): Promise<TaskValues> {
-  const inputs = await extractAll(readTree(study.store, task.inputs));
+export async function valuesOf(run: TaskRun, observed: readonly Observed[]): Promise<TaskValues> {
+  const inputs = await extractInputs(run);
   return taskValues([...observed.flatMap(({ extracts }) => extracts), ...inputs].map(({ text }) => text));
 }

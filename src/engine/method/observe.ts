@@ -6,6 +6,9 @@ import type { Step } from '../trajectory/step.pure.ts';
 import { readSteps } from '../trajectory/steps.ts';
 import type { Edit, PoolEntry } from './edit.ts';
 import type { Rollout } from './rollout.ts';
+import type { RunningStudy, TaskRun } from './task-run.ts';
+
+const MANY_INPUTS = 200;
 
 /** A file as a stage reads it. */
 export interface Extract {
@@ -27,6 +30,18 @@ export async function extractAll(files: Files): Promise<Extract[]> {
     const document = await readDocument(path, bytes);
     extracts.push({ path, bytes, isImage: document.kind === 'image', text: documentText(document) });
   }
+  return extracts;
+}
+
+const lastInputs = new WeakMap<RunningStudy, { tree: string; extracts: Promise<Extract[]> }>();
+
+/** The last large set is kept, since a benchmark's tasks may share thousands of documents. */
+export function extractInputs({ study, task }: TaskRun): Promise<Extract[]> {
+  const last = lastInputs.get(study);
+  if (last?.tree === task.inputs) return last.extracts;
+  const files = readTree(study.store, task.inputs);
+  const extracts = extractAll(files);
+  if (files.size >= MANY_INPUTS) lastInputs.set(study, { tree: task.inputs, extracts });
   return extracts;
 }
 

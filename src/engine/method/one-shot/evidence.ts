@@ -2,11 +2,11 @@ import { unifiedDiff } from '../../harness/diff.ts';
 import type { Harness } from '../../harness/harness.pure.ts';
 import { readText } from '../../store/blobs.ts';
 import type { Store } from '../../store/store.ts';
-import { readTextTree, readTree } from '../../store/trees.ts';
+import { readTextTree } from '../../store/trees.ts';
 import { clip } from '../../text.pure.ts';
 import { renderTrajectory } from '../../trajectory/render.ts';
 import { decisionOf, produced } from '../evidence.ts';
-import { extractAll, type Observed, type ObservedEntry } from '../observe.ts';
+import { extractInputs, type Observed, type ObservedEntry } from '../observe.ts';
 import type { TaskRun } from '../task-run.ts';
 import type { Section } from './sections.ts';
 
@@ -17,8 +17,8 @@ export function taskSection({ study, task }: TaskRun): Section {
   return { title: 'The task', text: readText(study.store, task.prompt), whole: true };
 }
 
-export async function inputSections({ study, task }: TaskRun, characters = Infinity): Promise<Section[]> {
-  const inputs = await extractAll(readTree(study.store, task.inputs));
+export async function inputSections(run: TaskRun, characters = Infinity): Promise<Section[]> {
+  const inputs = await extractInputs(run);
   return inputs.map(({ path, text }) => ({ title: `Input ${path}`, text: clip(text, characters) }));
 }
 
