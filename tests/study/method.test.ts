@@ -231,3 +231,16 @@ test('a task whose every base rollout fails scores 0 in each arm, and no stage r
     ],
   });
 });
+
+test('deliverables with long or similar paths each reach a stage', async () => {
+  const paths = [`${'報告'.repeat(25)}/${'表紙'.repeat(25)}.md`, 'a/b.md', 'a__b.md'];
+  const { model, view } = await ranStudy({
+    plays: {
+      solver: paths.map((path, index) => write(`output/${path}`, `text ${index};`)),
+      invariant: [bash('cat context/deliverables/base1/*.txt')],
+    },
+  });
+  expect(view().status).toBe('done');
+  const seen = model.of('invariant').at(-1)?.last;
+  for (const index of paths.keys()) expect(seen).toContain(`text ${index};`);
+});

@@ -1,6 +1,7 @@
 import { type FileContent, type Files, textFiles, under } from '../files.ts';
 import { unifiedDiff } from '../harness/diff.ts';
 import type { Harness } from '../harness/harness.pure.ts';
+import { hashOf } from '../hash.ts';
 import type { Store } from '../store/store.ts';
 import { readTextTree } from '../store/trees.ts';
 import { clip, listed } from '../text.pure.ts';
@@ -10,7 +11,15 @@ import type { Extract, Observed, ObservedEntry } from './observe.ts';
 const EXTRACT_LIMIT = 200_000;
 const MOST_IMAGES = 8;
 
-const flat = (path: string): string => path.replaceAll('/', '__');
+/** File systems allow 255 bytes in a name, and a character may take four. */
+const NAME_LIMIT = { bytes: 240, characters: 55 };
+
+/** A deliverable's path as one file name. A hash tells apart those that would be too long, or alike. */
+function flat(path: string): string {
+  const name = path.replaceAll('/', '__');
+  if (!path.includes('__') && Buffer.byteLength(name) <= NAME_LIMIT.bytes) return name;
+  return `${hashOf(path).slice(0, 8)}-${Array.from(name).slice(-NAME_LIMIT.characters).join('')}`;
+}
 
 /** `rollouts/` and `deliverables/`. */
 export function rolloutFiles(rollouts: readonly Observed[]): Files {
