@@ -23,3 +23,8 @@ export function listed(items: readonly string[], most = 8): string {
 export function withNewlines(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
+
+/** With a full stop, unless it has an ending already. */
+export function sentence(text: string): string {
+  return /[.?!]$/.test(text) ? text : `${text}.`;
+}

@@ -9,12 +9,14 @@ import { openAiProvider } from '../../src/engine/models/openai.ts';
 const event = (delta: object, finish_reason?: string) =>
   `data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`;
 
-async function ask(answer: (response: ServerResponse) => void, isLate = () => false) {
-  const server = createServer((_, response) => answer(response)).listen(0, '127.0.0.1');
+async function ask(answer: (response: ServerResponse) => void, isLate = () => false, path = '/v1/') {
+  const server = createServer(({ url }, response) =>
+    url === '/v1/chat/completions' ? answer(response) : response.writeHead(404).end(),
+  ).listen(0, '127.0.0.1');
   await once(server, 'listening');
   const provider = openAiProvider({
     name: 'p',
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1/`,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`,
   });
   onTestFinished(() => provider.close().then(() => void server.close()));
   return provider.chat('m', { messages: [], tools: [] }, { signal: new AbortController().signal, isLate });
@@ -49,6 +51,26 @@ test.each([
   ['ends its stream with no blank line', `${event({ content: 'Hi' })}data: [DONE]`],
 ])('a server that states no content type and %s is understood', async (_, body) => {
   expect(await ask((response) => response.end(body))).toMatchObject({ content: 'Hi', usage: null });
+});
+
+test('the calls of a whole reply stay apart, even under one id', async () => {
+  const tool_calls = ['a', 'b'].map((path) => ({
+    id: 'call',
+    function: { name: 'read', arguments: { path } },
+  }));
+  const { calls } = await ask((response) =>
+    response.end(JSON.stringify({ choices: [{ message: { tool_calls } }] })),
+  );
+  expect(calls.map(({ args }) => args)).toEqual(['{"path":"a"}', '{"path":"b"}']);
+});
+
+test('the url may be the whole address of the call', async () => {
+  const reply = await ask(
+    (response) => response.end(event({ content: 'Hi' }, 'stop')),
+    undefined,
+    '/v1/chat/completions',
+  );
+  expect(reply.content).toBe('Hi');
 });
 
 test('pings from a stalled server do not run an agent out of time', async () => {

@@ -65,7 +65,8 @@ const LOADING_POLLS = 900;
 
 /** Any server that speaks OpenAI's chat completions, llama.cpp and LM Studio among them. */
 export function openAiProvider(endpoint: Endpoint, settings: Partial<ServerSettings> = {}): Provider {
-  const server = new Server(endpoint);
+  // A server's docs often give the whole address of the call.
+  const server = new Server({ ...endpoint, url: endpoint.url.replace(/\/chat\/completions\/*$/, '') });
   return {
     async chat(model, request, options) {
       const { signal } = options;
@@ -165,7 +166,7 @@ async function readReply(server: Server, body: Body, options: ChatOptions): Prom
       options.onSign?.({ phase: 'generating' });
       stream.late = options.isLate?.() ?? false;
     }
-    for (const piece of delta?.tool_calls ?? []) takeCall(piece);
+    delta?.tool_calls?.forEach((piece, index) => takeCall(choice?.delta ? piece : { ...piece, index }));
     const reason = choice?.finish_reason ?? '';
     if (BROKEN_OFF.includes(reason)) throw new Error(`the reply ended with "${reason}"`);
     if (reason === 'content_filter') throw new RefusedError("The provider's filter stopped the reply.");
