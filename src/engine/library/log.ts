@@ -68,20 +68,23 @@ function summaryOf(kind: ChangeKind, items: readonly ChangeItem[]): string {
     .flatMap((item) => deedsOf(kind, item).map((deed) => ({ deed, lesson: item.lesson })));
   const phrases = Array.from(
     groupBy(deeds, ({ deed }) => deed),
-    ([deed, own]) => deed.replace('%', counted(new Set(own.map(({ lesson }) => lesson)).size, 'lesson')),
+    ([deed, own]) =>
+      own[0].lesson === null
+        ? deed
+        : deed.replace('%', counted(new Set(own.map(({ lesson }) => lesson)).size, 'lesson')),
   );
   return phrases.join(', ').replace(/^./, (first) => first.toUpperCase());
 }
 
 /** In each, % stands for the lessons. */
-function deedsOf(kind: ChangeKind, { lesson, before, after, derived }: ChangeItem): string[] {
+function deedsOf(kind: ChangeKind, { library, lesson, before, after, derived }: ChangeItem): string[] {
   const either = (column: keyof Columns, set: string, cleared: string): string[] =>
     column in after ? [after[column] ? set : cleared] : [];
   if (lesson === null) {
     return [
-      ...either('withdrawn', 'removed the library', 'made the library'),
-      ...either('name', 'renamed the library', ''),
-      ...either('frozen', 'froze the library', 'unfroze the library'),
+      ...either('withdrawn', `removed the library ${library}`, `made the library ${library}`),
+      ...either('name', `renamed the library to ${library}`, ''),
+      ...either('frozen', `froze the library ${library}`, `unfroze the library ${library}`),
       ...either('review', 'required review', 'stopped requiring review'),
     ];
   }
