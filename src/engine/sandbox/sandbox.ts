@@ -96,6 +96,8 @@ export interface StagedFiles {
   /** Relative to the working folder. */
   folder: string;
   bytes: number;
+  /** How many files there are, where they may be many. */
+  count?: number;
   load(): Files;
 }
 

@@ -60,9 +60,12 @@ export function stagedTree(
   store: Store,
   id: string,
   folder: string,
-): { id: string; folder: string; bytes: number; load(): Files } {
-  const { bytes } = store.one<{ bytes: number }>('SELECT bytes FROM trees WHERE id = ?', id);
-  return { id, folder, bytes, load: () => readTree(store, id) };
+): { id: string; folder: string; bytes: number; count: number; load(): Files } {
+  const size = store.one<{ bytes: number; count: number }>(
+    'SELECT bytes, (SELECT count(*) FROM tree_files WHERE tree = id) AS count FROM trees WHERE id = ?',
+    id,
+  );
+  return { id, folder, ...size, load: () => readTree(store, id) };
 }
 
 export function putTextTree(store: Store, texts: ReadonlyMap<string, string>): string {

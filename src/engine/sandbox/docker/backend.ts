@@ -17,6 +17,8 @@ import { sweep } from './sweep.ts';
 
 /** Below this, sending files each time is quicker than the container that staging them takes. */
 const STAGED_FROM_BYTES = 8 * MIB;
+/** A small file takes as long to copy from the volume as to send, so staging it saves nothing. */
+const SMALL_FILE_BYTES = 4096;
 const STAGED = `${VOLUME_PATH}/staged`;
 const COPY_MS = 600_000;
 
@@ -82,7 +84,8 @@ export class DockerBackend implements Backend {
   }
 
   async stage(sandbox: Sandbox, staged: StagedFiles): Promise<void> {
-    if (staged.bytes < STAGED_FROM_BYTES) return sendStaged(sandbox, staged);
+    if (staged.bytes - (staged.count ?? 0) * SMALL_FILE_BYTES < STAGED_FROM_BYTES)
+      return sendStaged(sandbox, staged);
     let source = this.#staged.get(staged.id);
     if (!source) {
       this.#staged.set(staged.id, (source = this.#store(staged)));
