@@ -260,6 +260,8 @@ describeUnless(chromiumMissing, 'the replay viewer', () => {
   test('imports a dropped file, says what it left out, and exports it again', async () => {
     const { page } = await openWorkbench(tempStore().dir, { path: '/replay' });
     await page.getByRole('heading', { name: 'Nothing to replay yet' }).waitFor();
+    await page.getByRole('link', { name: 'Library' }).click();
+    await page.getByRole('heading', { name: 'No lessons yet' }).waitFor();
     const log = [
       { type: 'thread.started', thread_id: 't' },
       {

@@ -23,7 +23,7 @@ export function Replay(): ReactNode {
   const ids = lanesFrom(param);
   const query = useComparison(ids);
   const lanes = ids.length > 0 ? (query.data?.lanes ?? []) : [];
-  const importing = useImport(lanes.map(({ id }) => id));
+  const importing = useImport();
 
   const [searching, setSearching] = useState(searched !== undefined);
   const searchInput = useRef<HTMLInputElement>(null);

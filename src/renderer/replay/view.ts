@@ -8,4 +8,5 @@ export const view: View = {
   order: 20,
   path: '/replay',
   Component: lazy(async () => ({ default: (await import('./Replay.tsx')).Replay })),
+  Global: lazy(async () => ({ default: (await import('./catalog/DropToImport.tsx')).DropToImport })),
 };

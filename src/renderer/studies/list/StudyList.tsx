@@ -60,7 +60,7 @@ const COLUMNS: Column<Listed>[] = [
   {
     header: 'Mean of graded tasks',
     cell: ({ standings }) => (
-      <Row gap={3} className={styles.standings}>
+      <div className={styles.standings}>
         {standings.slice(0, ARMS_SHOWN).map(({ arm, mean }) => (
           <Row key={arm} gap={1}>
             <span className={`${styles.arm} truncate faint`}>{arm}</span>
@@ -68,7 +68,7 @@ const COLUMNS: Column<Listed>[] = [
           </Row>
         ))}
         {standings.length > ARMS_SHOWN && <span className="faint">+{standings.length - ARMS_SHOWN}</span>}
-      </Row>
+      </div>
     ),
   },
   { header: 'Tasks', numeric: true, cell: ({ standings }) => formatCount(standings[0]?.runs) },

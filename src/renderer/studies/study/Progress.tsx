@@ -20,6 +20,10 @@ import {
 import styles from './Study.module.css';
 import type { Study } from './StudyPage.tsx';
 
+/** Grading is no job, so it goes on after the estimate has run out. */
+const timeLeft = (seconds: number): string =>
+  seconds < 1 ? 'Finishing' : `About ${formatSeconds(seconds)} left`;
+
 /** Time left and budgets where it stands, and the counts in the status bar. */
 export function Progress({ study: { id, status, manifest } }: { study: Study }): ReactNode {
   const { data } = useQuery(api.studies.progress.queryOptions({ input: { id }, meta: paced }));
@@ -53,7 +57,7 @@ export function Progress({ study: { id, status, manifest } }: { study: Study }):
       {status !== 'done' && status !== 'partial' && (
         <Gauge label="Progress" value={rollouts.done + stages.done} max={rollouts.total + stages.total}>
           {isRunning && secondsLeft !== null
-            ? `About ${formatSeconds(secondsLeft)} left`
+            ? timeLeft(secondsLeft)
             : `${formatCount(rollouts.done + stages.done)} of ${counted(rollouts.total + stages.total, 'job')}`}
         </Gauge>
       )}

@@ -79,7 +79,7 @@ function Page({ study, ...place }: Omit<Place, 'id'> & { study: Study }): ReactN
       <Tabs label="Study" tabs={tabs} value={tab} onChange={show} actions={<Progress study={study} />}>
         <Suspense fallback={<Loading />}>
           {tab === 'runs' && <Tasks study={study} run={Number(place.run) || study.leadingRun} />}
-          {tab === 'report' && <Report id={id} />}
+          {tab === 'report' && <Report key={status} id={id} />}
           {tab === 'network' && <Network study={study} />}
           {tab === 'setup' && <Setup study={study} />}
         </Suspense>
