@@ -82,6 +82,11 @@ export class Jobs {
     return flight as Promise<Finished<Result>>;
   }
 
+  /** Resolves when a job like this one would be the next to start, once all that are as urgent have. */
+  turnOf({ provider, priority }: Pick<JobSpec, 'provider' | 'priority'>): Promise<void> {
+    return this.options.scheduler.run(provider, priority - 0.5, () => Promise.resolve());
+  }
+
   async #finish<Result>(id: string, work: (id: string) => Promise<Done<Result>>): Promise<Finished<Result>> {
     const { store, signal } = this.options;
     const done = await retryOutages(() => work(id), {
