@@ -25,6 +25,6 @@ export function withNewlines(text: string): string {
 }
 
 /** With a full stop, unless it has an ending already. */
-export function sentence(text: string): string {
+export function withFullStop(text: string): string {
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }

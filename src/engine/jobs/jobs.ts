@@ -3,7 +3,7 @@ import { hashOf } from '../hash.ts';
 import { retryOutages } from '../retry.ts';
 import type { Store } from '../store/store.ts';
 import { putTree } from '../store/trees.ts';
-import { sentence } from '../text.pure.ts';
+import { withFullStop } from '../text.pure.ts';
 import type { JobName } from './graph.pure.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -92,7 +92,7 @@ export class Jobs {
     const done = await retryOutages(() => work(id), {
       retries: RETRIES,
       signal,
-      onRetry: ({ message }) => this.options.onNotice(`${sentence(message)} Starting the job again.`),
+      onRetry: ({ message }) => this.options.onNotice(`${withFullStop(message)} Starting the job again.`),
     });
     // Stopping tears sandboxes down, and what a job made of that is no result.
     signal.throwIfAborted();

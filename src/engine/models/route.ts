@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { retryOutages } from '../retry.ts';
-import { sentence } from '../text.pure.ts';
+import { withFullStop } from '../text.pure.ts';
 import { Watch } from './activity.ts';
 import {
   type ChatRequest,
@@ -111,7 +111,7 @@ export class Route {
       signal,
       onRetry: ({ message }, waitMs) => {
         watch.see({ phase: 'queued' });
-        this.options.onNotice(`${sentence(message)} Trying again in ${waitMs / 1000} s.`);
+        this.options.onNotice(`${withFullStop(message)} Trying again in ${waitMs / 1000} s.`);
       },
     });
 

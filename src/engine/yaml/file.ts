@@ -1,7 +1,7 @@
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
 import { z } from 'zod';
 import { InputError, messageOf } from '../errors.ts';
-import { sentence, withNewlines } from '../text.pure.ts';
+import { withFullStop, withNewlines } from '../text.pure.ts';
 import { conform } from './conform.ts';
 import { flattenIssue, phraseIssue } from './issues.ts';
 
@@ -64,7 +64,7 @@ export function parseYaml<T>(name: string, text: string, schema: z.ZodType<T>): 
     const subject = path.length ? z.core.toDotPath(path) : 'The file';
     mistakes.push({
       line: lineOf(path),
-      message: sentence(`${subject} ${message}`),
+      message: withFullStop(`${subject} ${message}`),
     });
   }
   if (!parsed.success || mistakes.length)
