@@ -4,8 +4,10 @@ import { stockHarness } from '../../src/engine/harness/folder.ts';
 import { SURFACES } from '../../src/engine/harness/surface.pure.ts';
 import { autotrigger } from '../../src/engine/harness/triggers.pure.ts';
 import { validate } from '../../src/engine/harness/validate.pure.ts';
+import { editLesson } from '../../src/engine/library/curate.ts';
 import { withEdits } from '../../src/engine/method/one-shot/edits.ts';
 import { readTextTree } from '../../src/engine/store/trees.ts';
+import { add, emptyStore } from '../library/support.ts';
 import { type Asked, call, ranStudy, type StudyOptions, tasks, write } from '../support/study.ts';
 
 const json = (answer: object) => ({ text: JSON.stringify(answer) });
@@ -135,4 +137,19 @@ test("an arm with a reflector's prompt of its own gets its one-shot form", async
   });
   expect(model.of('reflect')[0].prompt).toContain('distil one strategy');
   expect(store.one<{ n: number }>('SELECT count(*) AS n FROM lessons').n).toBe(1);
+});
+
+test("of a large library, an editor is shown the most relevant lessons, with their curator's cautions", async () => {
+  const store = emptyStore();
+  for (let i = 0; i < 12; i++) add(store, `other${i}`, { domain: 'd' });
+  add(store, 'apt', { domain: 'd', cue: 'A ledger has to be reconciled.' });
+  editLesson(store, 'apt', { distrust: 'It has no totals row.', reason: 'Too broad.' });
+  const { model } = await oneShot({
+    files: { 'tasks/d/t1/task.md': 'Reconcile the ledger.' },
+    spec: { library: 'shelf' },
+    data: store.dir,
+  });
+  const { prompt } = model.of('invariant')[0];
+  expect(prompt.match(/^# Lesson \w+$/gm)).toHaveLength(8);
+  expect(prompt).toContain('When: A ledger has to be reconciled.\nDistrust when: It has no totals row.');
 });

@@ -33,6 +33,7 @@ interface Editing {
   present: Harness;
   bases: readonly Observed[];
   pool: readonly ObservedEntry[];
+  /** Most relevant first. */
   lessons: readonly Lesson[];
   brief: string;
 }
@@ -47,7 +48,7 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
   const { store, prompts, executor, pinned } = run.study;
   const { original, present, bases, pool } = editing;
   const surface = SURFACES[executor.surface];
-  const lessons = editing.lessons.slice(-MOST_LESSONS);
+  const lessons = editing.lessons.slice(0, MOST_LESSONS);
   const tree = (id: string): Harness => readTextTree(store, id);
 
   const offers: [string, Change][] = [
@@ -91,7 +92,15 @@ export async function oneShotEditor(run: TaskRun, editing: Editing): Promise<One
     names.length ? `\n${prompts.render(`stage/one-shot/${field}`, { names: names.join(', ') })}` : '';
   const lessonSection = (lesson: Lesson): Section => ({
     title: lessonTitle(lesson),
-    text: `When: ${lesson.cue}\nDo: ${lesson.lesson}\nIts harness: ${inventory(SURFACES[lesson.surface], tree(lesson.harness))}`,
+    text: [
+      `When: ${lesson.cue}`,
+      lesson.applies && `Applies when: ${lesson.applies}`,
+      lesson.distrust && `Distrust when: ${lesson.distrust}`,
+      `Do: ${lesson.lesson}`,
+      `Its harness: ${inventory(SURFACES[lesson.surface], tree(lesson.harness))}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
   });
   const shot: OneShot<Answer> = {
     evidence: [
