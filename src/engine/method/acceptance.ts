@@ -67,6 +67,7 @@ export async function acceptEdit(
 
 /** The values that are particular to this task: those in its inputs, and in what was delivered for it. */
 export async function valuesOf(run: TaskRun, observed: readonly Observed[]): Promise<TaskValues> {
-  const inputs = await extractInputs(run);
+  // A project's files are common to all the tasks that share its library.
+  const inputs = run.task.workspace.project ? [] : await extractInputs(run);
   return taskValues([...observed.flatMap(({ extracts }) => extracts), ...inputs].map(({ text }) => text));
 }

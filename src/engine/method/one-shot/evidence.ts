@@ -2,8 +2,8 @@ import { unifiedDiff } from '../../harness/diff.ts';
 import type { Harness } from '../../harness/harness.pure.ts';
 import { readText } from '../../store/blobs.ts';
 import type { Store } from '../../store/store.ts';
-import { readTextTree } from '../../store/trees.ts';
-import { clip } from '../../text.pure.ts';
+import { listTree, readTextTree } from '../../store/trees.ts';
+import { clip, listed } from '../../text.pure.ts';
 import { renderTrajectory } from '../../trajectory/render.ts';
 import { decisionOf, produced } from '../evidence.ts';
 import { extractInputs, type Observed, type ObservedEntry } from '../observe.ts';
@@ -18,6 +18,11 @@ export function taskSection({ study, task }: TaskRun): Section {
 }
 
 export async function inputSections(run: TaskRun, characters = Infinity): Promise<Section[]> {
+  if (run.task.workspace.project) {
+    // No prompt could hold a project, and the rollouts' diffs show the code that matters.
+    const paths = listTree(run.study.store, run.task.inputs).map(({ path }) => path);
+    return [{ title: "The project's files", text: listed(paths, 200) }];
+  }
   const inputs = await extractInputs(run);
   return inputs.map(({ path, text }) => ({ title: `Input ${path}`, text: clip(text, characters) }));
 }
