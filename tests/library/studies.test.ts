@@ -207,3 +207,25 @@ test('a large library has a short index, best first, and every entry stays in re
   expect(index).toContain('165 more lessons follow in index/2.md');
   expect(model.of('domain').at(-1)!.last.match(/\d+/g)).toEqual(['175', '175', '130']);
 });
+
+test('a retirement reaches a task that is ready, but still waits for a slot', async () => {
+  const store = emptyStore();
+  const lessons = ['a', 'b'].map((domain) => add(store, `lesson${domain}`, { domain }));
+  const retire = ({ turn }: Asked) => {
+    if (turn === 0 && findLesson(store, lessons[0]).state === 'active')
+      retireLessons(store, lessons, { reason: 'Wrong' });
+    return [];
+  };
+  const { view } = await ranStudy({
+    files: tasks('a/1', 'b/1'),
+    plays: { invariant: retire },
+    provider: { concurrency: 1 },
+    spec,
+    data: store.dir,
+  });
+  expect(
+    view()
+      .tasks.map(({ offered }) => offered.length)
+      .sort(),
+  ).toEqual([0, 1]);
+});

@@ -1,7 +1,8 @@
 import { groupBy } from '../collections.pure.ts';
-import { nameOf, orderedPath, remainingPaths } from '../jobs/graph.pure.ts';
+import { isBase, nameOf, orderedPath, remainingPaths } from '../jobs/graph.pure.ts';
 import { snapshotFor } from '../library/snapshots.ts';
 import { type Arm, readsLessons } from '../method/arm.ts';
+import { jobOf } from '../method/attempt.ts';
 import { graphOf, METHODS, takesTurns } from '../method/methods.ts';
 import { type RunningStudy, taskHash, type TaskRun } from '../method/task-run.ts';
 import { armNamed } from './manifest.ts';
@@ -114,6 +115,9 @@ function taskRun({ study, running, arm }: Stream, row: TaskRunRow, place: Place)
     async lessons() {
       if (!readsLessons(arm)) return [];
       await place.finished;
+      // While a task only waits for a slot it has not begun, and a retirement must still reach it.
+      const reader = graphOf(arm).find((job) => !isBase(job));
+      if (reader) await running.jobs.turnOf(jobOf(this, reader, {}));
       const origin = { run: row.id, task: task.id, taskHash: taskHash(task), domain: task.domain };
       const shelf = {
         own: library,
