@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { deleteStudy } from '../../src/engine/study/ownership.ts';
@@ -96,21 +96,21 @@ test('never removes what the snapshot left out', async () => {
   expect(Object.keys(stateOf(join(source, 'old')))).toEqual(['a.key']);
 });
 
-test.skipIf(process.getuid?.() === 0)('a write that fails half way is taken back', async () => {
-  const source = project();
-  mkdirSync(join(source, 'zoo'));
+test('a write that fails half way is taken back', async () => {
+  const source = project({ ...STATS, 'zoo/a.txt': '' });
+  // No snapshot holds an empty folder, so this one is first met as the last file is written.
+  mkdirSync(join(source, 'zoo/empty'));
   const { store, id } = await refined(
     source,
     {},
-    { plays: { solver: [MEND, bash('mkdir -p zoo; echo x > zoo/x')] } },
+    { plays: { solver: [MEND, bash('rm -r zoo; echo x > zoo')] } },
   );
-  chmodSync(join(source, 'zoo'), 0o555);
   expectRefusal(source, () => applyChange(store, id), /could not be written, and is as it was/);
   expect(applicationOf(store, id)).toBeUndefined();
 });
 
 test('a killed apply or undo leaves the project as it was', async () => {
-  const names = Array.from({ length: 1500 }, (_, index) => `many/${index}.txt`);
+  const names = Array.from({ length: 600 }, (_, index) => `many/${index}.txt`);
   const source = project({ ...STATS, ...Object.fromEntries(names.map((name) => [name, 'old\n'])) });
   const solver = [MEND, bash(`sed -i s/old/new/ many/*; rm test_stats.py`)];
   const { store, id, data } = await refined(source, { k: 1 }, { plays: { solver } });

@@ -7,8 +7,9 @@ import { plain } from '../terminal/output.ts';
 import { table } from '../terminal/table.ts';
 
 export function snapshotText({ source, files, bytes, leftOut, warnings }: PlanSummary, most = 6): string[] {
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
   return [
-    `The snapshot of ${plain(source)} holds ${counted(files, 'file')}, ${(bytes / 1e6).toFixed(1)} MB.`,
+    `The snapshot of ${plain(source)} holds ${counted(files, 'file')}, ${size}.`,
     ...byReason(leftOut).map(({ why, paths }) => `  Left out · ${why}: ${plain(listed(paths, most))}`),
     ...warnings.map((warning) => colors.yellow(`! ${warning}`)),
   ];

@@ -12,15 +12,12 @@ import {
   toast,
   useCommands,
 } from '../ui/index.ts';
-import { type Candidate, folderName, type Refinement } from './shared.ts';
+import { folderName, type Reviewed } from './shared.ts';
 
 // Keeps a button busy until what stands beside it has changed.
 const onSettled = (): Promise<void> => queryClient.invalidateQueries({ queryKey: api.refine.get.key() });
 
-interface Props {
-  id: string;
-  refinement: Refinement;
-  candidate: Candidate;
+interface Props extends Reviewed {
   /** How many it changes, once that is known. */
   files: number | undefined;
 }

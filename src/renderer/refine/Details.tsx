@@ -24,12 +24,9 @@ import {
 } from '../ui/index.ts';
 import { LeftOut } from './LeftOut.tsx';
 import styles from './Refine.module.css';
-import type { Candidate, Change, Refinement } from './shared.ts';
+import type { Change, Reviewed } from './shared.ts';
 
-interface Props {
-  id: string;
-  refinement: Refinement;
-  candidate: Candidate;
+interface Props extends Reviewed {
   change: Change;
 }
 

@@ -14,6 +14,7 @@ import {
   paced,
   PageHeader,
   Row,
+  ScriptedBadge,
   StatusLabel,
   Table,
   useCommands,
@@ -33,9 +34,10 @@ const COLUMNS: Column<Outputs['refine']['list'][number]>[] = [
   { header: 'Task', grow: true, cell: ({ prompt }) => <div className="truncate muted">{prompt}</div> },
   {
     header: 'Status',
-    cell: ({ status, applied }) => (
+    cell: ({ status, scripted, applied }) => (
       <Row>
         <StatusLabel status={status} />
+        {scripted && <ScriptedBadge />}
         {applied && (
           <Badge tone="success" icon={Check}>
             Applied

@@ -15,16 +15,10 @@ import { Actions } from './Actions.tsx';
 import { Details } from './Details.tsx';
 import { Files } from './Files.tsx';
 import styles from './Refine.module.css';
-import type { Candidate, Refinement } from './shared.ts';
-
-interface Props {
-  id: string;
-  refinement: Refinement;
-  candidate: Candidate;
-}
+import type { Reviewed } from './shared.ts';
 
 /** One rollout's change, above its checks and its harness. */
-export function Review({ id, refinement, candidate }: Props): ReactNode {
+export function Review({ id, refinement, candidate }: Reviewed): ReactNode {
   const { candidates, adopted } = refinement;
   const { label, refusal, checks } = candidate;
   const [, choose] = useSearchParam('rollout');

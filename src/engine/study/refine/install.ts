@@ -38,8 +38,9 @@ export async function install(
   const proxy = new EgressProxy(
     new Gate(plan.setupPolicy, realNetwork, (port) => isApiPort(store, port)),
     ({ host }) =>
-      ({ verdict }) =>
-        void (verdict === 'refused' && refused.add(host)),
+      ({ verdict }) => {
+        if (verdict === 'refused') refused.add(host);
+      },
   );
   const sandboxes = await openSandboxes(pin, { owner: newId(), warm: 0 });
   try {

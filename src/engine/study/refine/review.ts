@@ -17,6 +17,7 @@ export interface RefinementSummary {
   source: string;
   prompt: string;
   status: StudyStatus;
+  scripted: boolean;
   applied: boolean;
   createdAt: number;
 }
@@ -63,8 +64,14 @@ export function listRefinements(store: Store): RefinementSummary[] {
       `SELECT study AS id, source, substr(request ->> '$.prompt', 1, 300) AS prompt FROM refinements ORDER BY rowid DESC`,
     )
     .map((row) => {
-      const { status, createdAt } = findStudy(store, row.id);
-      return { ...row, status, createdAt, applied: applicationOf(store, row.id)?.state === 'applied' };
+      const { status, createdAt, manifest } = findStudy(store, row.id);
+      return {
+        ...row,
+        status,
+        createdAt,
+        scripted: manifest.scripted,
+        applied: applicationOf(store, row.id)?.state === 'applied',
+      };
     });
 }
 

@@ -1,5 +1,4 @@
 import type { Executor } from '../../../executors/executor.ts';
-import type { Files } from '../../../files.ts';
 import type { Harness } from '../../../harness/harness.pure.ts';
 import { workspaceFiles } from '../../../harness/install.ts';
 import { INSTRUCTIONS_PATH, projectFiles } from '../../../harness/project.ts';
@@ -11,9 +10,7 @@ const PARAGRAPH = Buffer.from('\n\n');
 /** Takes out of an edit whatever the executor put there. Null if nothing of it is the agent's. */
 export function withoutHarness(executor: Executor, harness: Harness): (edit: FileEdit) => FileEdit | null {
   const isProgram = executor.release !== undefined;
-  const installed: Files = isProgram
-    ? projectFiles(SURFACES[executor.surface], harness)
-    : workspaceFiles(harness);
+  const installed = isProgram ? projectFiles(SURFACES[executor.surface], harness) : workspaceFiles(harness);
 
   return (edit) => {
     const { path, before, after } = edit;
