@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { chromiumMissing, expectAccessible, openWorkbench, screenshots } from '../support/browser.ts';
 import { describeUnless } from '../support/needs.ts';
@@ -5,7 +6,7 @@ import { tempDir } from '../support/temp.ts';
 import { learningStudy, unpacked } from './support.ts';
 
 describeUnless(chromiumMissing, 'bundles in the window', () => {
-  test("one is saved from a study's menu, and opened elsewhere", async () => {
+  test("one is saved from a study's menu, and opened elsewhere by drop and by picker", async () => {
     const ran = await learningStudy({ spec: { name: 'ledgers' } }, ['d/t']);
     const { page } = await openWorkbench(ran.data, { path: '/studies' });
     await page
@@ -25,19 +26,28 @@ describeUnless(chromiumMissing, 'bundles in the window', () => {
     expect(unpacked(path)).toContain('KEY-MARKER');
 
     const { page: there } = await openWorkbench(tempDir(), { path: '/studies' });
-    const pick = async () => {
-      const choosing = there.waitForEvent('filechooser');
-      await there.getByRole('button', { name: 'Import bundle' }).click();
-      await (await choosing).setFiles(path);
-    };
-    await pick();
+    await there.getByRole('button', { name: 'Import bundle' }).waitFor();
+    const dataTransfer = await there.evaluateHandle(
+      (bytes) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([new Uint8Array(bytes)], 'ledgers.tackroom'));
+        return transfer;
+      },
+      [...readFileSync(path)],
+    );
+    await there.dispatchEvent('body', 'dragover', { dataTransfer });
+    await there.getByText('Drop to import').waitFor();
+    await screenshots(there, 'bundle-drop');
+    await there.dispatchEvent('body', 'drop', { dataTransfer });
     await there.waitForURL(new RegExp(`/studies/${ran.id}`));
     await screenshots(there, 'bundle-imported');
 
     await there.goBack();
     await there.getByRole('row', { name: /ledgers/ }).waitFor();
     await screenshots(there, 'bundle-list');
-    await pick();
+    const choosing = there.waitForEvent('filechooser');
+    await there.getByRole('button', { name: 'Import bundle' }).click();
+    await (await choosing).setFiles(path);
     await there
       .getByText(/is here already/)
       .first()
