@@ -175,3 +175,22 @@ test('a backup of a running study can be resumed, and overwrites nothing', async
   expect(resumed.tasks[0].rollouts[0].status).toBe('delivered');
   expect(model.requests.map(({ turn }) => turn)).toEqual([0, 1, 1]);
 });
+
+test('Ctrl+C stops grading, and the study is printed with its grades as they stand', async () => {
+  let judging = false;
+  const { file, dir, data } = await studyFolder({
+    spec: { arms: ['base'] },
+    plays: {
+      solver: ({ tools }) =>
+        tools.length ? [write('output/a.txt', 'a')] : new Promise(() => (judging = true)),
+    },
+  });
+  const { id } = (await cli(['run', file, '--json'], { data })).json();
+  writeFiles(dir, { 'tasks/d/t1/grading/rubric.yaml': 'criteria:\n  - It is right.\n' });
+
+  const grading = startCli(['grade', id, '--json'], { data });
+  await vi.waitUntil(() => judging, 60_000);
+  grading.child.kill('SIGINT');
+  const { code, json } = await grading.ended;
+  expect([code, json()]).toMatchObject([2, { status: 'done', tasks: [{ score: null }] }]);
+});

@@ -87,11 +87,14 @@ function unopened(calls: Step[], inputs: readonly string[]): string[] {
 }
 
 function unchecked(calls: Step[], { extracts }: Observed): string[] {
+  const lastChange = new Map(
+    calls.flatMap(({ changes = [] }, index) => changes.map(({ path }) => [path, index] as const)),
+  );
   const missed = extracts.filter(({ path }) => {
-    const written = calls.findLastIndex(({ changes }) =>
-      changes?.some((change) => change.path === `output/${path}`),
+    const written = lastChange.get(`output/${path}`);
+    return (
+      written !== undefined && !calls.slice(written + 1).some(({ args }) => args?.includes(nameOf(path)))
     );
-    return written >= 0 && !calls.slice(written + 1).some(({ args }) => args?.includes(nameOf(path)));
   });
   return missed.length
     ? [`Outputs not read again after their last change: ${listed(missed.map(({ path }) => path))}.`]
