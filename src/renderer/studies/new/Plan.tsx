@@ -78,7 +78,7 @@ function Figures({ jobs, arms, estimate: { tokens, seconds, usd } }: Planned): R
         <Stat label="Rollouts" value={formatCount(jobs.rollouts)} />
         <Stat label="Stages" value={formatCount(jobs.stages + jobs.selections + jobs.reflections)} />
         <Stat label="Tokens" value={`~${formatTokens(tokens)}`} />
-        <Stat label="Time" value={seconds === null ? 'Unknown' : `~${formatSeconds(seconds)}`} />
+        <Stat label="Model time" value={seconds === null ? 'Unknown' : `~${formatSeconds(seconds)}`} />
         <Stat label="Cost" value={usd === null ? 'Unknown' : usd ? `~${formatUsd(usd)}` : 'Free'} />
       </div>
       <Table label="Most jobs by arm" items={arms} keyOf={({ arm }) => arm} columns={COLUMNS} />

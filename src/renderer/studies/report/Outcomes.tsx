@@ -70,7 +70,7 @@ function matching(rows: Row[], filter: string): Row[] {
 interface Props {
   study: string;
   report: ReportPage;
-  onReviewed: () => void;
+  onReviewed: (run: number, review: Review | null) => void;
 }
 
 /** Where a person accepts or rejects what each task came to, with its deliverables in sight. */
@@ -85,7 +85,9 @@ export function Outcomes({ study, report, onReviewed }: Props): ReactNode {
     rows.findIndex(({ run }) => String(run) === chosen),
   );
   const row = rows[index];
-  const saving = useMutation(api.report.review.mutationOptions({ onSuccess: onReviewed }));
+  const saving = useMutation(
+    api.report.review.mutationOptions({ onSuccess: (_, { run, review }) => onReviewed(run, review) }),
+  );
 
   const choose = (next: Row | undefined): void => next && setChosen(String(next.run));
   const mark = (review: Review | null) => (): void => {

@@ -2,6 +2,7 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Section as ReportSection } from '../../../engine/study/report/page.pure.ts';
+import type { Review } from '../../../engine/study/reviews.ts';
 import {
   api,
   Button,
@@ -10,6 +11,7 @@ import {
   Loaded,
   Menu,
   NumberInput,
+  queryClient,
   Scroll,
   Section,
   Segmented,
@@ -56,6 +58,19 @@ export function Report({ id }: { id: string }): ReactNode {
     api.report.file.mutationOptions({ onSuccess: ({ name, text }) => download(name, text) }),
   );
   const { arms = [], usd } = page.data ?? {};
+
+  /** The mark shows at once, since a large report takes a while to be worked out again. */
+  function showReview(run: number, review: Review | null): void {
+    queryClient.setQueryData(
+      api.report.page.queryKey({ input }),
+      (old) =>
+        old && {
+          ...old,
+          outcomes: old.outcomes.map((each) => (each.run === run ? { ...each, review } : each)),
+        },
+    );
+    void page.refetch();
+  }
 
   return (
     <>
@@ -113,7 +128,7 @@ export function Report({ id }: { id: string }): ReactNode {
       <Loaded query={page}>
         {(report) =>
           part === 'outcomes' ? (
-            <Outcomes study={id} report={report} onReviewed={() => void page.refetch()} />
+            <Outcomes study={id} report={report} onReviewed={showReview} />
           ) : (
             <Scroll role="region" aria-label="Figures">
               <Stack gap={6} className={styles.page}>
