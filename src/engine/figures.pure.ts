@@ -10,7 +10,8 @@ export function formatScore(score: number | null): string {
 /** A difference of scores, in signed percentage points. */
 export function formatPoints(difference: number | null): string {
   if (difference === null) return UNKNOWN;
-  return `${difference < 0 ? '−' : '+'}${Math.abs(difference * 100).toFixed(1)}`;
+  const points = Math.abs(difference * 100).toFixed(1);
+  return points === '0.0' ? points : `${difference < 0 ? '−' : '+'}${points}`;
 }
 
 export function formatTokens(tokens: number | null): string {

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { textOf, type Files } from '../files.ts';
+import { withNewlines } from '../text.pure.ts';
 import type { Harness } from './harness.pure.ts';
 import { pathProblems } from './paths.pure.ts';
 import type { Problem, Rule } from './problem.pure.ts';
@@ -64,7 +65,7 @@ export function harnessFrom(surface: Surface, files: Files): CheckedHarness {
 }
 
 function tidy(path: string, text: string): string {
-  const unix = text.replace(/\r\n?/g, '\n').replace(/^\uFEFF+/, '');
+  const unix = withNewlines(text).replace(/^\uFEFF+/, '');
   if (!/\/(SKILL|AGENT)\.md$/.test(path)) return unix;
   // Executors look for frontmatter on the very first line, and YAML takes a no-break space for a letter.
   return unix.trimStart().replace(/^---[^]*?\n---/, (frontmatter) => frontmatter.replaceAll('\u00A0', ' '));

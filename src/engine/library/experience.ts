@@ -1,4 +1,5 @@
 import { type Wording, wordingOf } from './lesson.ts';
+import { withNewlines } from '../text.pure.ts';
 
 /** What an EXPERIENCE.md says. */
 export interface Experience extends Wording {
@@ -44,7 +45,7 @@ export function renderExperience(experience: Experience, components: string): st
 
 /** Null if it has no cue or no advice. Bodies are a model's text, so only the known headings divide them. */
 export function parseExperience(file: string): Experience | null {
-  const text = file.replace(/\r\n?/g, '\n');
+  const text = withNewlines(file);
   const split = (whole: string, heading: string, at: 0 | -1): [string, string] => {
     const match = [
       ...whole.matchAll(new RegExp(`^${heading.replaceAll(' ', '[ \u00a0]+')}[ \\t\u00a0]*$`, 'gim')),

@@ -7,6 +7,7 @@ import { guessSurface } from '../../harness/folder.ts';
 import { harnessFrom } from '../../harness/normalize.ts';
 import { componentOf } from '../../harness/surface.pure.ts';
 import type { Store } from '../../store/store.ts';
+import { withNewlines } from '../../text.pure.ts';
 import { createHarness, freeName } from './saved.ts';
 
 /** Saves a copy of a folder's harness under the folder's name. `skipped` are the files that no harness can hold. */
@@ -26,7 +27,7 @@ export async function importHarness(store: Store, dir: string): Promise<{ id: st
   // A misplaced file is kept, so that the editor can offer to rename it.
   const files = new Map(harness);
   for (const { path } of strays)
-    files.set(path, textOf(found.get(path)?.bytes ?? new Uint8Array()).replace(/\r\n?/g, '\n'));
+    files.set(path, withNewlines(textOf(found.get(path)?.bytes ?? new Uint8Array())));
 
   const id = store.write(() =>
     createHarness(store, {

@@ -1,5 +1,6 @@
 import type { Cell, CellValue } from 'exceljs';
 import { textOf } from '../../files.ts';
+import { withNewlines } from '../../text.pure.ts';
 import type { Document } from './document.ts';
 import { DOCUMENT_LIMITS } from './limits.ts';
 import { repack, unpack } from './unpack.ts';
@@ -11,7 +12,7 @@ const RANGE_NODES = ['cols', 'mergeCells', 'dataValidations', 'conditionalFormat
 export async function readDelimited(source: string, delimiters: [string, ...string[]]): Promise<Document> {
   if (hasTooManyCells(source)) return { kind: 'text', syntax: 'plain', text: source };
   const { default: Papa } = await import('papaparse');
-  const text = source.replace(/\r\n?/g, '\n');
+  const text = withNewlines(source);
   const { meta, errors } = Papa.parse(text, {
     delimitersToGuess: delimiters,
     preview: 10,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { InputError, messageOf } from '../../errors.ts';
 import { textOf } from '../../files.ts';
 import { linkRefused, listFolder, unreadable } from '../../folder.ts';
+import { withNewlines } from '../../text.pure.ts';
 
 const MAX_PROMPT_MEBIBYTES = 1;
 const MAX_DATA_MEBIBYTES = 16;
@@ -22,7 +23,7 @@ export function readText(path: string, mebibytes = MAX_DATA_MEBIBYTES): string {
     throw unreadable(path, error);
   }
   if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`${path} is not UTF-8. Save it as UTF-8.`);
-  return textOf(bytes).replace(/\r\n?/g, '\n');
+  return withNewlines(textOf(bytes));
 }
 
 export function readPrompt(path: string): string {
