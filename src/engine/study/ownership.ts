@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../errors.ts';
+import { InputError, messageOf } from '../errors.ts';
 import { collectGarbage } from '../store/garbage.ts';
 import { isLocked, removeLock, tryLock } from '../store/lock.ts';
+import { isSqliteError } from '../store/sqlite.ts';
 import type { Store } from '../store/store.ts';
 import { findStudy, setStatus } from './studies.ts';
 
@@ -45,6 +46,9 @@ export function deleteStudy(store: Store, id: string): void {
   const owned = lockStudy(store, id);
   try {
     store.run('DELETE FROM studies WHERE id = ?', id);
+  } catch (error) {
+    // A trigger says why a study must stay.
+    throw isSqliteError(error, 'CONSTRAINT_TRIGGER') ? new InputError(messageOf(error)) : error;
   } finally {
     owned.release();
   }

@@ -26,6 +26,8 @@ export interface StudySummary {
   egress: Manifest['egress'];
   /** It is read-only. */
   imported: boolean;
+  /** Such as `own` or `lab`. A refinement's is `project`. */
+  suiteFormat: string;
   arms: Arm[];
   createdAt: string;
   endedAt: string | null;
@@ -90,6 +92,7 @@ export function summaryOf({ id, name, status, reason, manifest, createdAt, ended
     sandbox: isImported(manifest) ? 'unknown' : manifest.sandbox.type,
     egress: manifest.egress,
     imported: isImported(manifest),
+    suiteFormat: manifest.suiteFormat,
     arms: manifest.arms,
     createdAt: new Date(createdAt).toISOString(),
     endedAt: endedAt === null ? null : new Date(endedAt).toISOString(),

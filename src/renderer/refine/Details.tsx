@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { Columns3, FileCode2, ShieldQuestionMark } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { harnessAddress } from '../harnesses/address.ts';
 import { HarnessDiff, useTree } from '../harnesses/index.ts';
 import { replayAddress } from '../replay/index.ts';
-import { harnessAddress } from '../studies/study/address.ts';
 import {
   api,
   CodeBlock,

@@ -1,12 +1,10 @@
 import { useMutation, type UseMutationResult } from '@tanstack/react-query';
-import { Copy, Package, Trash2 } from 'lucide-react';
+import { Copy, FileDiff, Package, Trash2 } from 'lucide-react';
 import { navigate } from 'wouter/use-browser-location';
 import type { Manifest } from '../../engine/study/manifest.ts';
 import type { StudySummary } from '../../engine/study/view.ts';
 import { api, client, confirm, type MenuItem, toast } from '../ui/index.ts';
 import { askToExport } from './bundle/ExportDialog.tsx';
-
-type Study = StudySummary & { imported: boolean };
 
 export const openStudy = (id: string): void => navigate(`/studies/${id}`);
 
@@ -14,7 +12,12 @@ export function useDemo(): UseMutationResult<string> {
   return useMutation(api.studies.demo.mutationOptions({ onSuccess: openStudy }));
 }
 
-export function canResume({ id, status, imported, manifest }: Study & { manifest: Manifest }): boolean {
+export function canResume({
+  id,
+  status,
+  imported,
+  manifest,
+}: StudySummary & { manifest: Manifest }): boolean {
   return (
     !imported &&
     manifest.bundle?.study !== id &&
@@ -35,14 +38,16 @@ async function remove({ id, name }: StudySummary): Promise<void> {
   toast.done(`Deleted ${name}.`);
 }
 
-export function studyCommands(study: Study): Exclude<MenuItem, 'separator'>[] {
+export function studyCommands(study: StudySummary): Exclude<MenuItem, 'separator'>[] {
   return [
-    {
-      title: 'Duplicate study',
-      icon: Copy,
-      disabled: study.imported,
-      run: () => navigate(`/studies/new?from=${study.id}`),
-    },
+    study.suiteFormat === 'project'
+      ? { title: 'Review the change', icon: FileDiff, run: () => navigate(`/refine/${study.id}`) }
+      : {
+          title: 'Duplicate study',
+          icon: Copy,
+          disabled: study.imported,
+          run: () => navigate(`/studies/new?from=${study.id}`),
+        },
     {
       title: 'Export bundle…',
       icon: Package,

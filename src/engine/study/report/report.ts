@@ -22,7 +22,6 @@ export interface ReportOptions extends Partial<Spend> {
 }
 
 export interface Report extends Omit<StudySummary, 'arms'>, Spent {
-  suiteFormat: string;
   judging: Judging | null;
   /** What to know before reading the numbers, most serious first. */
   warnings: string[];
@@ -61,7 +60,6 @@ export function reportOf(store: Store, study: Study, options: ReportOptions = {}
   const judging = judgingOf(store, study);
   return {
     ...summary,
-    suiteFormat,
     judging,
     warnings: [
       ...warningsOf(summary, outcomes, runs),

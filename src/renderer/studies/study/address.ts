@@ -1,7 +1,5 @@
 import { navigate } from 'wouter/use-browser-location';
 
-export { harnessAddress } from '../../harnesses/address.ts';
-
 /** Shows another task run, with the same node and tab open unless `changes` says otherwise. */
 export function showRun(study: string, run: number, changes: Record<string, string | undefined> = {}): void {
   const query = new URLSearchParams(location.search);
