@@ -61,6 +61,18 @@ test('finds the end of a long output, also one that came after the step was inde
   expect(places(store, { text: 'cat big' })).toEqual(['1 args']);
 });
 
+test('a huge output gives its first match, whether that is at its start or far into it', () => {
+  const store = tempStore();
+  const output = `é early ${Array.from({ length: 400_000 }, (_, i) => i.toString(36)).join(' ')} a late-one early`;
+  recorderIn(store).add({ kind: 'call', tool: 'bash', output });
+  expect(search(store, { text: ' early ' }).hits).toMatchObject([
+    { offset: 2, before: 'é ', after: expect.stringMatching(/^ 0 1 .*…$/) },
+  ]);
+  expect(search(store, { text: 'late-one' }).hits).toMatchObject([
+    { offset: output.indexOf('late-one'), after: ' early' },
+  ]);
+});
+
 test('any part of a long text is found', () => {
   const store = tempStore();
   const unit = fc.constantFrom(...'abcdefgH,é語😀');

@@ -1,8 +1,10 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { constants, deflateRawSync, inflateRawSync } from 'node:zlib';
 import { hashOf } from '../hash.ts';
 import type { Store } from './store.ts';
 
 const WORTH_COMPRESSING = 200;
+const LONG = 1_000_000;
+const HEAD = 16_384;
 
 /** Call it in the transaction that refers to the hash, or another process may collect the blob as garbage. */
 export function putBlob(store: Store, content: string | Uint8Array): string {
@@ -22,6 +24,16 @@ export function readBlob(store: Store, hash: string): Buffer {
     hash,
   );
   return data.length < size ? inflateRawSync(data) : data;
+}
+
+/** The start of a long blob, without inflating the rest. Null for one that is cheap to read whole. */
+export function readHead(store: Store, hash: string): Buffer | null {
+  const row = store.get<{ packed: number; head: Buffer }>(
+    'SELECT length(data) < size AS packed, substr(data, 1, ?) AS head FROM blobs WHERE hash = ? AND size > ?',
+    ...[HEAD, hash, LONG],
+  );
+  if (!row) return null;
+  return row.packed ? inflateRawSync(row.head, { finishFlush: constants.Z_SYNC_FLUSH }) : row.head;
 }
 
 /** Empty text is stored as null. */

@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { readHead } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
 import { counted } from '../text.pure.ts';
 import { keptText, rangeOf } from './detail.ts';
@@ -72,9 +73,8 @@ export function search(store: Store, { text, trajectories, cursor, limit = 50 }:
     let effort = 0;
     for (const candidate of candidates) {
       if (effort > EFFORT.page) return { hits, next: candidate.position.join('.') };
-      const whole = searchable(keptText(store, candidate.blob), candidate.field);
-      effort += whole.length + EFFORT.text;
-      const snippet = snippetOf(whole, pattern);
+      const { snippet, examined } = firstMatch(store, candidate, pattern);
+      effort += examined + EFFORT.text;
       if (!snippet) continue;
       for (const { place, position } of candidate.places(limit - hits.length + 1)) {
         if (hits.length === limit) return { hits, next: position.join('.') };
@@ -83,6 +83,21 @@ export function search(store: Store, { text, trajectories, cursor, limit = 50 }:
     }
     return { hits, next: null };
   })();
+}
+
+/** A common word is found at the start of a long text, which spares inflating the rest. */
+function firstMatch(
+  store: Store,
+  { blob, field }: Candidate,
+  pattern: RegExp,
+): { snippet: Snippet | null; examined: number } {
+  const head = field === 'args' ? '' : searchable(readHead(store, blob)?.toString() ?? '', field);
+  const early = snippetOf(head, pattern);
+  if (early && early.offset + early.match.length + 2 * CONTEXT < head.length)
+    return { snippet: early, examined: head.length };
+
+  const whole = searchable(keptText(store, blob), field);
+  return { snippet: snippetOf(whole, pattern), examined: whole.length };
 }
 
 /** A position is a text's id and a step's, both counting down. */
