@@ -31,31 +31,34 @@ function describeStages(data: string, study: string) {
 }
 
 // A real model may do well or badly, so only the engine is asserted on. The figures are printed as they come.
-test.each(LIVE)('$name runs base and harness2 on starter tasks, in Docker', async ({ name, block, model }) => {
-  const dir = tempDir({
-    'study.yaml': stringify({
-      name: 'live',
-      tasks: 'starter',
-      select: perDomain ? { perDomain: Number(perDomain) } : { domains: ['accounting'], perDomain: 2 },
-      arms: ['base', 'harness2'],
-      providers: { [name]: block },
-      models: { solver: `${name}/${model}` },
-      sandbox: { type: 'docker' },
-      limits: { turns: Number(turns), stageTurns: 20 },
-    }),
-  });
-  const data = process.env.TACKROOM_DATA ?? join(dir, 'data');
+test.each(LIVE)(
+  '$name runs base and harness2 on starter tasks, in Docker',
+  async ({ name, block, model }) => {
+    const dir = tempDir({
+      'study.yaml': stringify({
+        name: 'live',
+        tasks: 'starter',
+        select: perDomain ? { perDomain: Number(perDomain) } : { domains: ['accounting'], perDomain: 2 },
+        arms: ['base', 'harness2'],
+        providers: { [name]: block },
+        models: { solver: `${name}/${model}` },
+        sandbox: { type: 'docker' },
+        limits: { turns: Number(turns), stageTurns: 20 },
+      }),
+    });
+    const data = process.env.TACKROOM_DATA ?? join(dir, 'data');
 
-  const ran = await cli(['run', join(dir, 'study.yaml'), '--json'], { data });
-  expect(ran.code, ran.stderr).toBe(0);
-  const { id, tasks, tokens, createdAt, endedAt } = ran.json();
-  for (const command of ['show', 'report']) console.log((await cli([command, id], { data })).stdout);
-  console.log(describeStages(data, id));
-  console.log(`It took ${Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 1000)} s.`);
+    const ran = await cli(['run', join(dir, 'study.yaml'), '--json'], { data });
+    expect(ran.code, ran.stderr).toBe(0);
+    const { id, tasks, tokens, createdAt, endedAt } = ran.json();
+    for (const command of ['show', 'report']) console.log((await cli([command, id], { data })).stdout);
+    console.log(describeStages(data, id));
+    console.log(`It took ${Math.round((Date.parse(endedAt) - Date.parse(createdAt)) / 1000)} s.`);
 
-  expect(tokens).toBeGreaterThan(0);
-  for (const { arm, rollouts, stages, score } of tasks) {
-    expect([rollouts.length, stages.length]).toEqual(arm === 'base' ? [1, 0] : [4, 3]);
-    expect(score).not.toBeNull();
-  }
-});
+    expect(tokens).toBeGreaterThan(0);
+    for (const { arm, rollouts, stages, score } of tasks) {
+      expect([rollouts.length, stages.length]).toEqual(arm === 'base' ? [1, 0] : [4, 3]);
+      expect(score).not.toBeNull();
+    }
+  },
+);
