@@ -23,6 +23,7 @@ function buildHost() {
     entryPoints: {
       cli: 'src/cli/index.ts',
       'api-worker': 'src/api/worker.ts',
+      'model-worker': 'src/engine/models/embedded/worker.ts',
       'apply-guard': 'src/engine/study/refine/guard.ts',
       'janitor/janitor': 'src/engine/sandbox/janitor.ts',
     },

@@ -3,7 +3,7 @@ import type { Check } from '../engine/study/doctor/check.ts';
 import { diagnose } from '../engine/study/doctor/doctor.ts';
 import { readStudy } from '../engine/study/spec.ts';
 import { withStore } from './store.ts';
-import { EXIT, type GlobalOptions, plain, print } from './terminal/output.ts';
+import { EXIT, type GlobalOptions, note, plain, print } from './terminal/output.ts';
 
 const SIGNS: Record<Check['status'], string> = {
   ok: colors.green('✓'),
@@ -13,7 +13,7 @@ const SIGNS: Record<Check['status'], string> = {
 
 export function run(options: GlobalOptions, path?: string): Promise<void> {
   return withStore(options, async (store) => {
-    const checks = await diagnose(store, path === undefined ? undefined : readStudy(path));
+    const checks = await diagnose(store, path === undefined ? undefined : readStudy(path), note);
     const ok = checks.every(({ status }) => status !== 'failed');
     const width = Math.max(...checks.map(({ name }) => name.length));
     print(options, { ok, checks }, () => [

@@ -17,7 +17,11 @@ const program = new Command('tackroom')
 program.commandsGroup('Start here:');
 program
   .command('demo')
-  .description('run a small study with a scripted model; needs no Docker, model or key')
+  .description('run a small study; needs no Docker, model server or key')
+  .option(
+    '--model <model>',
+    'a real model in place of the scripted one: auto, a .gguf file or provider/model',
+  )
   .action(action(() => import('./demo.ts')));
 program
   .command('ui')
@@ -141,6 +145,20 @@ program
   .action(action(() => import('./harness-check.ts')));
 
 addLibraryCommands(program);
+
+const model = program.command('model').description('manage the embedded models, which need no server');
+model
+  .command('list')
+  .description('list the models that are downloaded or on offer')
+  .action(action(() => import('./model/list.ts')));
+model
+  .command('pull <model>')
+  .description('download a model and the runtime: auto, gemma4:e4b or hf:OWNER/REPOSITORY:QUANTIZATION')
+  .action(action(() => import('./model/pull.ts')));
+model
+  .command('remove <model>')
+  .description('delete a downloaded model')
+  .action(action(() => import('./model/remove.ts')));
 
 program
   .command('image')

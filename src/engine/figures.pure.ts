@@ -18,6 +18,13 @@ export function formatTokens(tokens: number | null): string {
   return tokens === null ? UNKNOWN : compact.format(tokens).replace('K', 'k');
 }
 
+/** 1.5 MB */
+export function formatBytes(bytes: number | null | undefined): string {
+  if (bytes === null || bytes === undefined) return UNKNOWN;
+  const [, amount = '', scale = ''] = /^(.*?)([KMBT]?)$/.exec(compact.format(bytes)) ?? [];
+  return `${amount} ${scale.replace('K', 'k').replace('B', 'G')}B`;
+}
+
 export function formatUsd(usd: number | null): string {
   return usd === null ? 'unknown' : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
 }

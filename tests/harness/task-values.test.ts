@@ -30,7 +30,10 @@ def test_parse_2024_rows():
 
 const report = `# Quarterly Variance Review\n\n| Vendor Group | Net Position |\n|---|---|\n| North | 5.905,16 |\n{"Grand Sum": 1}\nDiscrepancies Detected: 3`;
 
-const values = taskValues([ledger, log, code, report]);
+const contract =
+  'Whether a Material Adverse Effect arose under the Clayton Act is for the Financial Controller of Tern Holdings.';
+
+const values = taskValues([ledger, log, code, report, contract]);
 const check = (line: string, before = '') =>
   valueProblems(values, tree({ 'systemprompt.md': before }), tree({ 'guardrails.md': `Be exact.\n${line}` }));
 
@@ -51,6 +54,7 @@ describe('the guard on task values', () => {
     'Exclude Halden Freight from the total.',
     'Birch & Vale sent a credit.',
     'Ask Ingrid Solheim.',
+    'Write to Tern Holdings.',
     'Block 10.4.77.19 first.',
     'Trace 9f8c2ab41d07.',
     'return 60271.93',
@@ -75,6 +79,8 @@ describe('the guard on task values', () => {
     'Ids look like INV-00000, dates like 2024-06-05.',
     'List receipts that stay unmatched, under Unmatched Receipts.',
     'End with Discrepancies Detected.',
+    'Check the carve-outs from any Material Adverse Effect, and filings under the Clayton Act.',
+    'Send write-offs to the Financial Controller.',
     'On Linux, pass 0o644. Raise KeyError unless HAVE_UINT128_T is set.',
   ])('lets %j pass', (line) => expect(check(line)).toEqual([]));
 

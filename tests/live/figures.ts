@@ -49,7 +49,8 @@ export const describeArms = (data: string, study: string) =>
   reading(data, (store) => {
     const against = (arm: string) => reportOf(store, findStudy(store, study), { against: arm });
     const { arms, differences } = against('base');
-    const lean = against('harness2').differences.filter(({ arm }) => arm === 'lean');
+    const rivals = arms.filter(({ method }) => method === 'harness2' || method === 'best-of-k');
+    const lean = rivals.flatMap(({ arm }) => against(arm).differences.filter(({ arm }) => arm === 'lean'));
     return [
       ...arms.map(({ arm, mean, tokens }) => `${arm}: mean score ${formatScore(mean)}, ${tokens} tokens`),
       ...[...differences, ...lean].map(

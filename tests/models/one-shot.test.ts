@@ -108,6 +108,24 @@ test('a bad answer is sent back once, and a study of fallbacks says so first', a
   expect(report().warnings[0]).toMatch(/^2 of 3 editing stages fell back/);
 });
 
+test('a script is run on the inputs before it is accepted', async () => {
+  const script = (column: string) => ({
+    name: 'total',
+    purpose: 'Adds the amounts up.',
+    python: `import csv\nprint(sum(int(row["${column}"]) for row in csv.DictReader(open("inputs/a.csv"))))`,
+  });
+  const { model, view } = await oneShot({
+    files: { ...tasks('d/t1'), 'tasks/d/t1/inputs/a.csv': 'amount\n1\n' },
+    plays: {
+      invariant: ({ retry }) => json({ observation: 'Hm.', scripts: [script(retry ? 'amount' : 'sum')] }),
+    },
+  });
+  expect(model.of('invariant')[1].prompt).toMatch(
+    /scripts\/total\.py: Run on the task's inputs[^]*KeyError: 'sum'/,
+  );
+  expect(view().tasks[0].stages[0]).toMatchObject({ label: 'inv1', outcome: 'edited' });
+});
+
 test('a lesson that copies the question is sent back', async () => {
   const { model, store } = await oneShot({
     spec: { arms: ['reasoning-bank'] },

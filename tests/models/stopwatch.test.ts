@@ -4,10 +4,10 @@ import { patienceFor, Stopwatch } from '../../src/engine/models/stopwatch.ts';
 
 const MINUTE = 60_000;
 
-function started() {
+function started(sharers?: () => number) {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
-  return new Stopwatch(Infinity);
+  return new Stopwatch(Infinity, sharers);
 }
 
 test('writing is charged in full, a stall for a minute, and loading not at all', () => {
@@ -24,6 +24,16 @@ test('writing is charged in full, a stall for a minute, and loading not at all',
     vi.advanceTimersByTime(1000);
   }
   expect(stopwatch.ms).toBe(4 * MINUTE);
+});
+
+test('a request that shares a processor is charged its share', () => {
+  let sharers = 4;
+  const stopwatch = started(() => sharers);
+  vi.advanceTimersByTime(40_000);
+  stopwatch.see({ phase: 'generating' });
+  sharers = 1;
+  vi.advanceTimersByTime(5000);
+  expect(stopwatch.ms).toBe(15_000);
 });
 
 test('at the latest, it gives up an hour after the last sign of the model', () => {

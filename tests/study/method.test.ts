@@ -1,3 +1,4 @@
+import ExcelJS from 'exceljs';
 import { describe, expect, test } from 'vitest';
 import { nameOf } from '../../src/engine/jobs/graph.pure.ts';
 import { graphOf } from '../../src/engine/method/methods.ts';
@@ -178,11 +179,54 @@ describe('an editing stage', () => {
 
     expect(first).toMatch(/Error at step 3, bash "cat missing.txt"/);
     expect(first).toContain('Repeated bash "cat missing.txt" at steps 3, 4.');
-    expect(first).toContain('Inputs that no call named: a.csv.');
+    expect(first).toContain('Inputs that were never opened: inputs/a.csv.');
     expect(first).toContain('Outputs not read again after their last change: answer.txt.');
     expect(second).toContain('First departs from base1 after 0 calls: it ran read "inputs/a.csv"');
     expect(second).toContain('answer.txt differs from line 1: "two" against "one" in base1.');
-    expect(second).not.toMatch(/no call named|not read again/);
+    expect(second).not.toMatch(/never opened|not read again/);
+  });
+
+  test('is told which files a wildcard opened, and which it did not', async () => {
+    const { model } = await ranStudy({
+      files: { ...tasks('d/t1'), 'tasks/d/t1/inputs/a.csv': 'a', 'tasks/d/t1/inputs/terms.txt': 't' },
+      plays: { solver: [bash('cat inputs/*.csv'), write('output/answer.txt', 'one'), bash('cat output/*')] },
+    });
+    const [{ prompt }] = model.of('invariant');
+    expect(prompt).toContain('Inputs that were never opened: inputs/terms.txt.');
+    expect(prompt).not.toContain('not read again');
+  });
+
+  test("sees the solver's set-up, all of its code, documents as text and as they are, and its own first attempt", async () => {
+    const workbook = new ExcelJS.Workbook();
+    workbook.addWorksheet('Stalls').addRow(['Marengo', 7]);
+    const code = `${'# padding\n'.repeat(400)}echo the-last-line; cp inputs/book.xlsx output/`;
+    const look = bash(
+      'cat context/solver.md context/source_text/*; grep -c "ACTION.*the-last-line" context/rollouts/base1.md; ls context/deliverables/base1/raw',
+    );
+    const { model } = await ranStudy({
+      spec: { limits: { turns: 7 } },
+      files: {
+        ...tasks('d/t1'),
+        'tasks/d/t1/inputs/book.xlsx': new Uint8Array(await workbook.xlsx.writeBuffer()),
+      },
+      plays: { solver: [bash(code)], invariant: [look, write('context/harness/scripts/bad.py', 'def (')] },
+    });
+    const [{ prompt }, { last }] = model.of('invariant');
+    expect(prompt).toMatch(/A run ends after 7 turns .* there is no pandas/);
+    expect(last).toMatch(
+      /- bash: Run a shell[^]*You carry out one task[^]*# Environment[^]*Marengo\t7\s*1\nbook\.xlsx$/,
+    );
+    expect(model.of('invariant').find(({ retry }) => retry)!.prompt).toContain('holds your first attempt');
+  });
+
+  test('reflects with the lessons of earlier tasks in view', async () => {
+    const lesson = { cue: 'A sum is due', lesson: 'Carry the ones', evidence: 'Runs', confidence: 'low' };
+    const { model } = await ranStudy({
+      files: tasks('d/t1', 'd/t2'),
+      plays: { reflect: [bash('cat context/library/INDEX.md'), call('record_lesson', lesson)] },
+    });
+    const seen = model.of('reflect').filter(({ turn }) => turn === 1);
+    expect(seen.map(({ last }) => last.includes('cue: A sum is due'))).toEqual([false, true]);
   });
 });
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { describe, test, type TestContext } from 'vitest';
+import { hasRuntime } from '../../src/engine/models/embedded/runtime.ts';
 
 /**
  * A suite that needs something a fresh machine may lack. `missing` says what is absent, if anything.
@@ -25,3 +26,7 @@ export const programMissing = (name: string) =>
 
 export const posixMissing =
   process.platform === 'win32' ? 'Windows lacks POSIX signals, file modes and file names' : undefined;
+
+export const runtimeMissing = hasRuntime()
+  ? undefined
+  : 'The runtime of embedded models has not been fetched. `tackroom model pull` fetches it with any model.';

@@ -13,4 +13,7 @@ export const bundles = {
   import: procedure
     .input(z.object({ file: z.instanceof(Blob) }))
     .handler(({ context, input }) => work.unpack(context.store, input.file)),
+
+  /** Gives the id of the real study that ships with Tackroom. */
+  example: procedure.handler(({ context }) => work.example(context.store)),
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { lastPreflight, listModels, preflightModel, pullModel } from '../../engine/models/catalog.ts';
+import { embeddedModels, modelThatFits, removeModel } from '../../engine/models/embedded/files.ts';
 import { keySource, saveKey } from '../../engine/models/keys.ts';
 import {
   findProvider,
@@ -15,6 +16,7 @@ import {
   type ProviderBlock,
   providerNameSchema,
   providerSchema,
+  splitModel,
 } from '../../engine/models/settings.ts';
 import { buildImage, DEFAULT_IMAGE } from '../../engine/sandbox/index.ts';
 import {
@@ -108,6 +110,13 @@ export const settings = {
         report(status, { completed, total });
     }),
   ),
+
+  /** The embedded models, and the name of the one that suits this machine, if any does. */
+  embedded: procedure.handler(() => ({ models: embeddedModels(), auto: modelThatFits()?.id ?? null })),
+
+  removeModel: procedure
+    .input(z.object({ model }))
+    .handler(({ input }) => removeModel(splitModel(input.model).model).then(announceChange)),
 
   preflight: procedure
     .input(z.object({ model }))

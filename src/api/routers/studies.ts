@@ -67,7 +67,10 @@ export const studies = {
 
   start: procedure.input(draft).handler(({ context, input }) => start.create(context.store, input)),
 
-  demo: procedure.handler(({ context }) => start.demo(context.store, null)),
+  /** With no model, on the scripted one. */
+  demo: procedure
+    .input(z.object({ model: z.string() }).optional())
+    .handler(({ context, input }) => start.demo(context.store, input?.model)),
 
   resume: procedure
     .input(byId.extend({ limits: limits.optional() }))

@@ -5,6 +5,7 @@ import type { Store } from '../../engine/store/store.ts';
 import { type BundleChoices, exportBundle } from '../../engine/study/bundle/export.ts';
 import { bundleImporter } from '../../engine/study/bundle/import.ts';
 import { WINDOW_MIB } from '../../engine/study/bundle/limits.pure.ts';
+import { exampleBundle } from '../../engine/study/examples.ts';
 
 async function withScratchFile<T>(store: Store, use: (path: string) => Promise<T>): Promise<T> {
   const dir = await mkdtemp(join(store.dir, 'bundle-'));
@@ -37,4 +38,9 @@ export function unpack(store: Store, file: Blob): Promise<{ study: string; warni
     const { studies: [study = ''] = [], warnings = [] } = await bundleImporter.run(store, path);
     return { study, warnings };
   });
+}
+
+export async function example(store: Store): Promise<string> {
+  const { studies: [study = ''] = [] } = await bundleImporter.run(store, exampleBundle());
+  return study;
 }

@@ -32,8 +32,8 @@ export async function create(store: Store, { text, path }: Draft, onNotice: OnNo
   return createStudy(store, await planStudy(parseStudy(text, path), store), onNotice);
 }
 
-export async function demo(store: Store, _: null, onNotice: OnNotice): Promise<OwnedStudy> {
-  return createStudy(store, await planStudy(demoStudy(), store), onNotice);
+export async function demo(store: Store, model: string | undefined, onNotice: OnNotice): Promise<OwnedStudy> {
+  return createStudy(store, await planStudy(demoStudy(model), store), onNotice);
 }
 
 export function resume(store: Store, { id, limits }: { id: string; limits?: Partial<Spend> }): OwnedStudy {

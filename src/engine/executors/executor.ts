@@ -12,9 +12,18 @@ export const EXECUTOR_NAMES = ['builtin', 'opencode', 'codex'] as const;
 
 export type ExecutorName = (typeof EXECUTOR_NAMES)[number];
 
+/** One of a task's inputs, as it was when the sandbox opened. */
+export interface InputFile {
+  /** From the working folder. */
+  path: string;
+  size: number;
+  read(): Uint8Array;
+}
+
 /** What an agent is given to work with, for one attempt. */
 export interface Workplace {
   sandbox: Sandbox;
+  inputs(): InputFile[];
   recorder: Recorder;
   allowance: Allowance;
   prompts: Prompts;

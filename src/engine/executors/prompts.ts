@@ -14,6 +14,11 @@ export class Prompts {
     return new Prompts(new Map(Array.from(files, ([path, { bytes }]) => [path, textOf(bytes)])));
   }
 
+  /** A study's own, with the stock ones for whatever was added to Tackroom after it began. */
+  static async pinned(files: ReadonlyMap<string, string>): Promise<Prompts> {
+    return new Prompts(new Map([...(await Prompts.stock()).files, ...files]));
+  }
+
   /** `{{> name}}` includes another prompt. `{{slot}}` takes a value, which is never itself expanded. */
   render(name: string, slots: Readonly<Record<string, string | number>> = {}): string {
     return this.#template(name).replace(SLOT, (_, slot: string) => {

@@ -56,6 +56,17 @@ const COMMON = new Set(
   monday tuesday wednesday thursday friday saturday sunday`.split(/\s+/),
 );
 
+/** A phrase that ends in one of these names a law, a role or a concept, which practitioners know beyond one task. */
+const TERM_ENDINGS = new Set(
+  `act code law laws statute rule rules regulation regulations directive convention treaty doctrine principle principles
+  standard standards test method model theorem ratio index formula clause agreement policy plan procedure guidelines
+  accountant administrator agent analyst assistant auditor beneficiary clerk controller counsel director engineer
+  executor manager officer president secretary specialist supervisor treasurer trustee committee court commission
+  effect change event breach default damages diligence disclosure duty information interest knowledge liability
+  majeure notice obligation obligations party parties property relief warranty warranties capital flow margin
+  allowance amortization consideration depreciation provision recognition termination valuation`.split(/\s+/),
+);
+
 /**
  * The values in a text that would identify one task. In `data`, what serves as a label is no name. In a
  * `harness`, a name also counts when other capitalised words adjoin it.
@@ -130,6 +141,7 @@ function emailKey(email: string): string | undefined {
 
 function nameKey(name: string): string | undefined {
   const words = name.toLowerCase().replace(OPENER, '').split(' ');
+  if (TERM_ENDINGS.has(words.at(-1) ?? '')) return undefined;
   if (words.length > 2 && LEGAL_FORM.test(words.at(-1) ?? '')) words.pop();
   return words.length < 2 || words.every((word) => COMMON.has(word) || word === '&')
     ? undefined

@@ -19,6 +19,23 @@ export function autotrigger(surface: Surface, harness: Harness, pins: readonly s
   }, harness);
 }
 
+/** Takes out the always-on lines that say to load these skills. */
+export function withoutTriggers(surface: Surface, harness: Harness, names: readonly string[]): Harness {
+  const actions = names.map((name) => actionFor(surface, { name }));
+  const isTrigger = (line: string): boolean => actions.some((action) => line.includes(action));
+  return new Map(
+    Array.from(harness, ([path, text]) => [
+      path,
+      surface.alwaysOn.includes(path)
+        ? text
+            .split(/(?<=\n)/)
+            .filter((line) => !isTrigger(line))
+            .join('')
+        : text,
+    ]),
+  );
+}
+
 export function triggerProblems(surface: Surface, harness: Harness, skills: Definition[]): Problem[] {
   const text = visibleText(surface, harness);
   const target = surface.trigger.path;
@@ -52,6 +69,6 @@ function triggerEdit(surface: Surface, harness: Harness, skill: Definition, path
   return alwaysOnSize(surface, applyEdits(harness, [edit])) <= surface.alwaysOnCap ? edit : null;
 }
 
-function actionFor(surface: Surface, skill: Definition): string {
+function actionFor(surface: Surface, skill: Pick<Definition, 'name'>): string {
   return surface.trigger.action.replace('NAME', skill.name);
 }

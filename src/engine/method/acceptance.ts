@@ -12,6 +12,7 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import { readTextTree } from '../store/trees.ts';
 import { markerIn } from './markers.ts';
 import { extractInputs, type Observed } from './observe.ts';
+import { scriptFailures } from './script-trial.ts';
 import { rejected, type Verdict } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -21,6 +22,8 @@ interface Proposal {
   observed: readonly Observed[];
   notes: string;
   lastRound: boolean;
+  /** Its author had no tools, and so could not run its scripts. */
+  untried: boolean;
 }
 
 interface Accepted {
@@ -65,6 +68,8 @@ export async function acceptEdit(
   ]
     .map(formatProblem)
     .concat(droppedMentions(run, surface, original, harness));
+  if (proposal.untried && invalid.length === 0)
+    invalid.push(...(await scriptFailures(run.task, sandbox, original, harness)));
   const retired = refuseRetired(store, run.id, readTextTree(store, run.baseHarness), harness);
   const flagged = valueProblems(await valuesOf(run, observed), original, harness).map(formatProblem);
   if (retired.length || invalid.length || (flagged.length && !lastRound)) {

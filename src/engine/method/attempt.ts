@@ -1,12 +1,15 @@
+import { posix } from 'node:path';
 import { Allowance } from '../executors/allowance.ts';
-import type { Workplace } from '../executors/executor.ts';
+import type { InputFile, Workplace } from '../executors/executor.ts';
 import { recordAttempt, type Rejection } from '../jobs/attempts.ts';
 import { isBase, type JobName } from '../jobs/graph.pure.ts';
 import type { JobSpec } from '../jobs/jobs.ts';
 import type { Role } from '../models/recording.ts';
 import { splitModel } from '../models/settings.ts';
 import { SandboxLostError } from '../sandbox/sandbox.ts';
-import { stagedTree } from '../store/trees.ts';
+import { readBlob } from '../store/blobs.ts';
+import type { Store } from '../store/store.ts';
+import { listTree, stagedTree } from '../store/trees.ts';
 import { LOG_FOLDERS } from '../tasks/workspace.ts';
 import { type TaskRun, taskHash } from './task-run.ts';
 
@@ -35,6 +38,14 @@ export function jobOf(run: TaskRun, name: JobName, { harness, sees }: JobDetails
     provider: splitModel(study.models[ROLE_OF[name.kind]].name).provider,
     priority: run.priorityOf(name),
   };
+}
+
+export function inputFiles(store: Store, tree: string, folder: string): InputFile[] {
+  return listTree(store, tree).map(({ path, size, blob }) => ({
+    path: posix.join(folder, path),
+    size,
+    read: () => readBlob(store, blob),
+  }));
 }
 
 interface AttemptPlan<T> {
@@ -76,6 +87,7 @@ function attemptOnce<T extends { rejection?: Rejection }>(run: TaskRun, plan: At
       await proxy?.attach(sandbox);
       return await plan.work({
         sandbox,
+        inputs: () => inputFiles(store, run.task.inputs, staged.folder),
         recorder,
         prompts,
         signal,

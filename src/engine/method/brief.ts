@@ -1,4 +1,6 @@
+import ignore from 'ignore';
 import { groupBy } from '../collections.pure.ts';
+import { isShownWhole } from '../executors/builtin/constrained/opening.ts';
 import { counted, listed } from '../text.pure.ts';
 import { type Step, titleOf } from '../trajectory/step.pure.ts';
 import type { Observed } from './observe.ts';
@@ -9,6 +11,7 @@ const QUOTE_LENGTH = 120;
 /**
  * What a careful reader would notice in some rollouts, worked out ahead so that a stage need not spend
  * its turns on it. Each is compared with the first. It knows no grade: it says what differs, not what is right.
+ * `inputs` are paths from the solver's working folder.
  */
 export function contrastBrief(rollouts: readonly Observed[], inputs: readonly string[]): string {
   const [first] = rollouts;
@@ -17,9 +20,10 @@ export function contrastBrief(rollouts: readonly Observed[], inputs: readonly st
     .map((rollout) => {
       const calls = callsOf(rollout);
       const findings = [
+        ...(rollout.objection ? [rollout.objection] : []),
         ...errors(calls),
         ...repeats(calls),
-        ...unopened(calls, inputs),
+        ...unopened(rollout, calls, inputs),
         ...unchecked(calls, rollout),
         ...fired(rollout),
         ...(first !== rollout ? [...divergence(first, rollout), ...disagreements(first, rollout)] : []),
@@ -29,11 +33,11 @@ export function contrastBrief(rollouts: readonly Observed[], inputs: readonly st
     .join('\n\n');
 }
 
-function callsOf({ steps }: Observed): Step[] {
+export function callsOf({ steps }: Observed): Step[] {
   return steps.filter(({ kind }) => kind === 'call');
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   const line = text.replace(/\s+/g, ' ').trim();
   return JSON.stringify(
     (line.length > QUOTE_LENGTH ? `${line.slice(0, QUOTE_LENGTH)}…` : line).toWellFormed(),
@@ -73,12 +77,28 @@ function repeats(calls: Step[]): string[] {
 
 const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
 
-function unopened(calls: Step[], inputs: readonly string[]): string[] {
-  const said = calls.map(({ args }) => args).join('\n');
-  // A wildcard or a folder walk may have opened anything.
-  if (/inputs\/[^\s"']*\*|\b(glob|rglob|listdir|iterdir|walk)\(/.test(said)) return [];
-  const missed = inputs.filter((path) => !said.includes(nameOf(path)));
-  return missed.length ? [`Inputs that no call named: ${listed(missed)}.`] : [];
+const WILDCARD = /[\w./-]*\*[\w./*-]*/g;
+const WALK = /\b(?:listdir|scandir|iterdir|walk)\(|\b(?:grep|rg) +-\w*r/;
+
+/** Whether a call may have opened a file: by its name, by a wildcard that matches it, or by walking its folder. */
+function mentions({ args = '' }: Step, path: string): boolean {
+  const text = args.replace(/\\[nt]/g, ' ');
+  const folder = path.slice(0, path.indexOf('/'));
+  if (text.includes(nameOf(path)) || (WALK.test(text) && text.includes(folder))) return true;
+  return (text.match(WILDCARD) ?? []).some((written) => {
+    const pattern = written.replace(/^(\/workspace\/|\.\/)/, '');
+    // With no folder and no extension, it is more likely a product than a pattern.
+    const plausible = pattern.includes('/') || (/\*\.[a-z]/.test(pattern) && text.includes(folder));
+    return plausible && ignore().add(pattern).ignores(path);
+  });
+}
+
+export function unopened({ steps }: Observed, calls: Step[], inputs: readonly string[]): string[] {
+  const opening = steps.find(({ kind }) => kind === 'user')?.text ?? '';
+  const missed = inputs.filter(
+    (path) => !isShownWhole(opening, path) && !calls.some((call) => mentions(call, path)),
+  );
+  return missed.length ? [`Inputs that were never opened: ${listed(missed)}.`] : [];
 }
 
 function unchecked(calls: Step[], { extracts }: Observed): string[] {
@@ -88,7 +108,7 @@ function unchecked(calls: Step[], { extracts }: Observed): string[] {
   const missed = extracts.filter(({ path }) => {
     const written = lastChange.get(`output/${path}`);
     return (
-      written !== undefined && !calls.slice(written + 1).some(({ args }) => args?.includes(nameOf(path)))
+      written !== undefined && !calls.slice(written + 1).some((call) => mentions(call, `output/${path}`))
     );
   });
   return missed.length

@@ -5,16 +5,19 @@ import type { Done } from '../jobs/jobs.ts';
 import { lessonsReadIn, libraryFiles } from '../library/files.ts';
 import type { Lesson } from '../library/lesson.ts';
 import { recordReads } from '../library/snapshots.ts';
+import { isSmall } from '../models/profile.pure.ts';
 import { readText } from '../store/blobs.ts';
 import { listTree, readTextTree } from '../store/trees.ts';
 import { readSteps } from '../trajectory/steps.ts';
 import { acceptEdit } from './acceptance.ts';
 import { jobOf } from './attempt.ts';
 import { contrastBrief } from './brief.ts';
-import { listing, poolFiles, rolloutFiles } from './evidence.ts';
-import { observeAll } from './observe.ts';
+import { inputTexts, listing, poolFiles, rolloutFiles } from './evidence.ts';
+import { extractInputs, inputPaths, observeAll } from './observe.ts';
 import { lessonsShownIn, oneShotEditor } from './one-shot/editor.ts';
+import { smallComposer, smallProposer } from './one-shot/small-editors.ts';
 import { type Rollout, rollOut } from './rollout.ts';
+import { solverLimits, solverSetup } from './solver-facts.ts';
 import { rejected, runStage } from './stage.ts';
 import type { TaskRun } from './task-run.ts';
 
@@ -49,6 +52,8 @@ export interface EditRequest {
   label: string;
   /** What this stage alone is asked. It goes last, after all that sibling stages have in common. */
   instruction: string;
+  /** It is to add subject knowledge, and no working method. */
+  domainOnly?: boolean;
   /** The harness to edit. */
   from: string;
   bases: readonly Rollout[];
@@ -84,17 +89,27 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
 
   const inputs = listTree(store, run.task.inputs).map(({ path }) => path);
   const shown = new Map([
-    ...textFiles([['task.md', readText(store, run.task.prompt)]]),
+    ...textFiles([
+      ['task.md', readText(store, run.task.prompt)],
+      ['solver.md', solverSetup(run, observed[0])],
+    ]),
     ...rolloutFiles(bases),
     ...poolFiles(store, original, pool),
   ]);
   const evidence = new Map([...shown, ...textFiles(under('harness', original))]);
   const library = textFiles(under('library', libraryFiles(store, run.task.domain, request.lessons)));
 
-  const brief = contrastBrief(observed, inputs);
-  const prompt = prompts.render('stage/edit', {
+  const sourceTexts = run.task.workspace.project ? new Map() : inputTexts(await extractInputs(run));
+
+  const brief = contrastBrief(observed, inputPaths(run));
+  const slots = {
     domain: run.task.domain,
-    listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`), ...library.keys()]),
+    listing: listing([
+      ...evidence.keys(),
+      ...inputs.map((path) => `source/${path}`),
+      ...sourceTexts.keys(),
+      ...library.keys(),
+    ]),
     brief,
     surface: prompts.render(`surface/${surface.name}`, {
       cap: surface.alwaysOnCap,
@@ -103,7 +118,7 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
     pinned: pinned.length ? prompts.render('stage/pinned', { pinned: pinned.join(', ') }) : '',
     library: library.size ? prompts.render('stage/library') : '',
     instruction: request.instruction,
-  });
+  };
 
   const read = new Set<Lesson>();
   const verdict = await runStage(run, {
@@ -111,18 +126,28 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
     kind: request.kind,
     evidence,
     round: (earlier) => ({
-      files: new Map([...shown, ...library, ...textFiles(under('harness', earlier?.harness ?? original))]),
-      prompt,
-      oneShot: () =>
-        oneShotEditor(run, {
+      files: new Map([
+        ...shown,
+        ...sourceTexts,
+        ...library,
+        ...textFiles(under('harness', earlier?.harness ?? original)),
+      ]),
+      prompt: async (workplace) =>
+        prompts.render('stage/edit', { ...slots, limits: await solverLimits(run, workplace) }),
+      async oneShot(workplace) {
+        const editing = {
           ...request,
           original,
           present: earlier?.harness ?? original,
           bases,
           pool,
           brief,
-        }),
-      judge(ending, { sandbox, recorder }) {
+          limits: await solverLimits(run, workplace),
+        };
+        if (!isSmall(workplace.profile)) return oneShotEditor(run, editing);
+        return (request.kind === 'compose' ? smallComposer : smallProposer)(run, editing);
+      },
+      judge(ending, { sandbox, recorder, profile }) {
         const steps = readSteps(store, recorder.trajectory);
         for (const find of [lessonsReadIn, lessonsShownIn]) {
           for (const lesson of find(steps, request.lessons)) read.add(lesson);
@@ -133,6 +158,7 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
           observed,
           notes: ending.text,
           lastRound: earlier !== null,
+          untried: profile.stages === 'one-shot',
         });
       },
     }),

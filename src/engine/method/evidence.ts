@@ -10,6 +10,8 @@ import type { Extract, Observed, ObservedEntry } from './observe.ts';
 
 const EXTRACT_LIMIT = 200_000;
 const MOST_IMAGES = 8;
+const RAW_LIMIT = 8 * 2 ** 20;
+const MAX_INPUT_TEXTS = 200;
 
 /** File systems allow 255 bytes in a name, and a character may take four. */
 const NAME_LIMIT = { bytes: 240, characters: 55 };
@@ -37,7 +39,27 @@ function deliverableFiles(extracts: readonly Extract[]): Files {
   return new Map([
     ...textFiles([['INDEX.md', index.join('') || NOTHING], ...texts]),
     ...under('images', imagesOf(extracts)),
+    ...under(
+      'raw',
+      extracts
+        .filter((extract) => isBinaryDocument(extract) && extract.bytes.length <= RAW_LIMIT)
+        .slice(0, MOST_IMAGES)
+        .map(({ path, bytes }) => [flat(path), { bytes }] as const),
+    ),
   ]);
+}
+
+/** Such as a workbook, whose text leaves out its formulas and formats. */
+function isBinaryDocument({ path, bytes, isImage }: Extract): boolean {
+  return !isImage && (bytes.includes(0) || /\.pdf$/i.test(path));
+}
+
+/** `source_text/`: the inputs that `cat` cannot show. */
+export function inputTexts(inputs: readonly Extract[]): Files {
+  const documents = inputs.filter(isBinaryDocument).slice(0, MAX_INPUT_TEXTS);
+  return textFiles(
+    documents.map(({ path, text }) => [`source_text/${flat(path)}.txt`, clip(text, EXTRACT_LIMIT)]),
+  );
 }
 
 export function imagesOf(extracts: readonly Extract[]): Map<string, FileContent> {

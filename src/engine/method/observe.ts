@@ -5,6 +5,7 @@ import { documentText, readDocument } from '../tasks/documents.ts';
 import { clip, listed } from '../text.pure.ts';
 import type { Step } from '../trajectory/step.pure.ts';
 import { readSteps } from '../trajectory/steps.ts';
+import { inputFiles } from './attempt.ts';
 import type { Edit, PoolEntry } from './edit.ts';
 import type { Rollout } from './rollout.ts';
 import type { RunningStudy, TaskRun } from './task-run.ts';
@@ -78,6 +79,11 @@ export function extractInputs({ study, task }: TaskRun): Promise<Extract[]> {
   const extracts = extractEach(files);
   if (files.size >= MANY_INPUTS) lastInputs.set(study, { tree: task.inputs, extracts });
   return extracts;
+}
+
+/** Where the solver finds each input. */
+export function inputPaths({ study, task }: TaskRun): string[] {
+  return inputFiles(study.store, task.inputs, task.workspace.inputs).map(({ path }) => path);
 }
 
 export async function observe(store: Store, rollout: Rollout): Promise<Observed> {

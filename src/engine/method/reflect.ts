@@ -4,8 +4,11 @@ import { textFiles, under } from '../files.ts';
 import { formatProblem } from '../harness/problem.pure.ts';
 import { valueProblems } from '../harness/task-values.ts';
 import type { Done } from '../jobs/jobs.ts';
+import { libraryFiles } from '../library/files.ts';
 import type { LessonText } from '../library/lesson.ts';
 import { addLesson } from '../library/lessons.ts';
+import { offeredTo } from '../library/snapshots.ts';
+import { isSmall } from '../models/profile.pure.ts';
 import { readText } from '../store/blobs.ts';
 import { listTree, readTextTree } from '../store/trees.ts';
 import { valuesOf } from './acceptance.ts';
@@ -14,8 +17,8 @@ import { jobOf } from './attempt.ts';
 import { contrastBrief } from './brief.ts';
 import type { PoolEntry } from './edit.ts';
 import { listing, poolFiles, rolloutFiles } from './evidence.ts';
-import { observeAll } from './observe.ts';
-import { oneShotReflector } from './one-shot/reflector.ts';
+import { inputPaths, observeAll } from './observe.ts';
+import { oneShotReflector, smallReflector } from './one-shot/reflector.ts';
 import type { Rollout } from './rollout.ts';
 import { rejected, runStage } from './stage.ts';
 import { type TaskRun, taskHash } from './task-run.ts';
@@ -91,12 +94,14 @@ async function drawLesson(
     ...poolFiles(store, base, pool),
   ]);
   const inputs = listTree(store, task.inputs).map(({ path }) => path);
-  const brief = contrastBrief(observed, inputs);
+  const brief = contrastBrief(observed, inputPaths(run));
+  const lessons = offeredTo(store, run.id);
+  const library = textFiles(under('library', libraryFiles(store, task.domain, lessons)));
   const promptName = history.prompt ?? 'stage/reflect';
   const prompt = prompts.render(promptName, {
     domain: task.domain,
     adopted: label,
-    listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`)]),
+    listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`), ...library.keys()]),
     brief,
   });
 
@@ -119,11 +124,14 @@ async function drawLesson(
         },
       });
       return {
-        files: evidence,
-        prompt,
+        files: new Map([...evidence, ...library]),
+        prompt: () => prompt,
         tools: [record],
-        oneShot: () =>
-          oneShotReflector(run, { promptName, adoption: history.adoption, base, bases, pool, brief }),
+        oneShot({ profile }) {
+          const reflecting = { promptName, adoption: history.adoption, base, bases, pool, brief, lessons };
+          const small = isSmall(profile) && history.prompt === undefined;
+          return (small ? smallReflector : oneShotReflector)(run, reflecting);
+        },
         judge: (ending) =>
           ending.how === 'finished' ? { value: { text, notes: ending.text } } : rejected(ending.text),
       };

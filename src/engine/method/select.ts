@@ -3,10 +3,12 @@ import { z } from 'zod';
 import { defineTool, failure } from '../executors/builtin/tool.ts';
 import { textFiles, under } from '../files.ts';
 import type { Done } from '../jobs/jobs.ts';
+import { isSmall } from '../models/profile.pure.ts';
 import { seededRandom } from '../random.ts';
 import { readBlob, readText } from '../store/blobs.ts';
 import type { Store } from '../store/store.ts';
 import { listTree, readTree } from '../store/trees.ts';
+import { agreeing } from './agreement.ts';
 import type { Adoption } from './arm.ts';
 import { jobOf } from './attempt.ts';
 import { imagesOf, listing, produced } from './evidence.ts';
@@ -51,10 +53,33 @@ export async function select(
     return { label: first.label, by: 'only', reason: `It was the only final that ${feat}.` };
   }
 
-  const { chosen, why } = await choose(run, pool, { label: 'select' });
+  const leaders = selectsByVote(run) ? await mostAgreed(store, pool) : { rollouts: pool, reason: '' };
+  const [leader, rival] = leaders.rollouts;
+  if (leader && !rival) return { label: leader.label, by: 'only', reason: leaders.reason };
+
+  const { chosen, why } = await choose(run, leaders.rollouts, { label: 'select' });
   return chosen === null
     ? fallBack(`Selection failed: ${why}`)
     : { label: chosen, by: 'selector', reason: why };
+}
+
+/** A small model is a poor judge of results, so it is asked only where agreement leaves a tie. */
+export function selectsByVote({ study }: TaskRun): boolean {
+  return isSmall(study.gateway.profileOf(study.models.selector.name));
+}
+
+/** One rollout for each of the results that were delivered most often. */
+export async function mostAgreed(
+  store: Store,
+  pool: readonly Rollout[],
+): Promise<{ rollouts: Rollout[]; votes: number; reason: string }> {
+  const groups = await agreeing(store, pool);
+  const votes = groups[0]?.length ?? 0;
+  return {
+    rollouts: groups.filter(({ length }) => length === votes).map(([first]) => first),
+    votes,
+    reason: `${votes} of ${pool.length} rollouts delivered this result.`,
+  };
 }
 
 /** The blind selection alone. `reversed` presents the shuffled order backwards. */
@@ -131,7 +156,7 @@ async function chooseBlind(
       });
       return {
         files: evidence,
-        prompt,
+        prompt: () => prompt,
         tools: [tool],
         oneShot: () => oneShotSelector(run, delivered),
         judge: ({ how, text }) =>

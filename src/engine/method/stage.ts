@@ -7,7 +7,7 @@ import type { Rejection } from '../jobs/attempts.ts';
 import type { StageKind } from '../jobs/graph.pure.ts';
 import { SandboxFileError } from '../sandbox/sandbox.ts';
 import { putTree } from '../store/trees.ts';
-import { attempt, ROLE_OF } from './attempt.ts';
+import { attempt } from './attempt.ts';
 import { markerIn } from './markers.ts';
 import { type OneShot, runOneShot } from './one-shot/run.ts';
 import type { TaskRun } from './task-run.ts';
@@ -18,10 +18,10 @@ export type Verdict<T> = { value: T; rejection?: never } | { rejection: Rejectio
 export interface Round<T> {
   /** Goes into `context/`, beside the task's inputs. */
   files: Files;
-  prompt: string;
+  prompt(workplace: Workplace): Promise<string> | string;
   tools?: Tool[];
   /** The same round as one question, for a model that cannot work through files. It is judged alike. */
-  oneShot?(): Promise<OneShot> | OneShot;
+  oneShot?(workplace: Workplace): Promise<OneShot> | OneShot;
   judge(ending: Ending, workplace: Workplace): Promise<Verdict<T>> | Verdict<T>;
 }
 
@@ -45,8 +45,7 @@ export async function runStage<T>(run: TaskRun, stage: Stage<T>): Promise<Verdic
 }
 
 function tryRound<T>(run: TaskRun, stage: Stage<T>, earlier: Rejection | null): Promise<Verdict<T>> {
-  const { prompts, gateway, models } = run.study;
-  const profile = gateway.profileOf(models[ROLE_OF[stage.kind]].name);
+  const { prompts } = run.study;
   const round = stage.round(earlier);
   const correction = earlier && prompts.render('stage/correction', { problems: bullets(earlier.problems) });
 
@@ -69,14 +68,15 @@ function tryRound<T>(run: TaskRun, stage: Stage<T>, earlier: Rejection | null): 
       }
       await workplace.sandbox.changes();
       const tools = [...WORKSPACE_TOOLS, ...(round.tools ?? [])];
-      if (profile.stages === 'one-shot' && round.oneShot) {
-        const ending = await runOneShot(await round.oneShot(), { correction, tools, profile }, workplace);
+      if (workplace.profile.stages === 'one-shot' && round.oneShot) {
+        const ending = await runOneShot(await round.oneShot(workplace), { correction, tools }, workplace);
         return round.judge(ending, workplace);
       }
+      const kept = earlier?.harness && prompts.render('stage/still-there');
       const agent = {
         name: 'main',
         system: prompts.render('stage/system'),
-        prompt: correction ? `${round.prompt}\n\n${correction}` : round.prompt,
+        prompt: [await round.prompt(workplace), correction, kept].filter(Boolean).join('\n\n'),
         tools,
       };
       return round.judge(await runAgent(agent, workplace), workplace);

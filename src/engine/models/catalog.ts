@@ -1,8 +1,10 @@
 import { InputError } from '../errors.ts';
+import { formatBytes } from '../figures.pure.ts';
 import type { Store } from '../store/store.ts';
-import type { ModelInfo } from './chat.ts';
+import type { ModelInfo, PullProgress } from './chat.ts';
+import { pullEmbedded } from './embedded/pull.ts';
 import { type Keys, keysFrom } from './keys.ts';
-import { pullFromOllama, type PullProgress } from './ollama.ts';
+import { pullFromOllama } from './ollama.ts';
 import { preflight, type PreflightOptions } from './preflight/preflight.ts';
 import type { Profile } from './profile.pure.ts';
 import { endpointOf, withProvider, withRemedy } from './providers.ts';
@@ -10,6 +12,7 @@ import { findProvider } from './saved.ts';
 import { type ServerSettings, splitModel } from './settings.ts';
 
 const LISTING_MS = 15_000;
+const PULL_REPORT_MS = 5000;
 
 /** The models of a built-in or saved provider. */
 export function listModels(store: Store, name: string, signal: AbortSignal): Promise<ModelInfo[]> {
@@ -18,7 +21,7 @@ export function listModels(store: Store, name: string, signal: AbortSignal): Pro
   );
 }
 
-/** Downloads `provider/model`, where the provider is an Ollama. */
+/** Downloads `provider/model`, where the provider is the embedded one or an Ollama. */
 export async function* pullModel(
   store: Store,
   name: string,
@@ -26,13 +29,33 @@ export async function* pullModel(
 ): AsyncGenerator<PullProgress> {
   const { provider, model } = splitModel(name);
   const { settings } = findProvider(store, provider);
+  if (settings.type === 'embedded') return yield* pullEmbedded(model, signal);
   if (settings.type !== 'ollama') {
-    throw new InputError(`Only Ollama can pull a model, and "${provider}" is of type ${settings.type}.`);
+    throw new InputError(
+      `Only embedded models and Ollama's can be pulled, and "${provider}" is of type ${settings.type}.`,
+    );
   }
   try {
     yield* pullFromOllama(endpointOf(provider, settings, keysFrom([store.dir])), model, signal);
   } catch (error) {
     throw withRemedy(error, settings);
+  }
+}
+
+export function describePull({ status, completed, total }: PullProgress): string {
+  return total ? `${status}: ${formatBytes(completed)} of ${formatBytes(total)}` : status;
+}
+
+/** A line whenever the work changes, and every few seconds in between. */
+export async function reportPull(
+  pull: AsyncIterable<PullProgress>,
+  onStep?: (line: string) => void,
+): Promise<void> {
+  let last = { status: '', at: 0 };
+  for await (const progress of pull) {
+    if (progress.status === last.status && Date.now() - last.at < PULL_REPORT_MS) continue;
+    last = { status: progress.status, at: Date.now() };
+    onStep?.(describePull(progress));
   }
 }
 
@@ -47,6 +70,8 @@ export async function preflightModel(
   if (!model)
     throw new InputError(`Name a model as provider/model, such as ollama/gemma4:12b, not "${name}".`);
   const { settings, keys } = given ?? { ...findProvider(store, providerName), keys: keysFrom([store.dir]) };
+  if (settings.type === 'embedded')
+    await reportPull(pullEmbedded(model, options.signal, settings.folder), options.onStep);
   const profile = await withProvider(providerName, settings, keys, (provider) =>
     preflight(provider, settings, model, options),
   );

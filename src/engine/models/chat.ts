@@ -41,8 +41,9 @@ export interface ChatRequest {
   tools: readonly ToolDeclaration[];
   /** JSON Schema that the reply's text is held to, where the server can do that. */
   schema?: Record<string, unknown>;
-  /** In place of the provider's setting. */
+  /** These take the place of the provider's settings. */
   temperature?: number;
+  maxOutput?: number;
 }
 
 /** Token counts as the server gave them. `input` includes `cached`. */
@@ -115,6 +116,10 @@ export interface Facts {
   server?: string;
   digest?: string;
   parameters?: number;
+  /** What else the server calls the model, such as the name of its file. */
+  label?: string;
+  /** How many requests it works on at once. */
+  slots?: number;
   /** The size that the model is loaded with. */
   context?: number;
   /** The size to ask for, where each request sets its own. */
@@ -123,6 +128,13 @@ export interface Facts {
   tools?: boolean;
   reasoning?: boolean;
   warning?: string;
+}
+
+export interface PullProgress {
+  status: string;
+  /** In bytes. Both are 0 while the size is unknown. */
+  completed: number;
+  total: number;
 }
 
 /** One server's wire protocol. */

@@ -2,11 +2,11 @@ import type { Store } from '../store/store.ts';
 import type { Budget } from './budget.ts';
 import { type Conversation, converse } from './conversation.ts';
 import type { Keys } from './keys.ts';
-import type { Profile } from './profile.pure.ts';
+import type { Profile, Profiles } from './profile.pure.ts';
 import { openProvider } from './providers.ts';
 import { type ConversationId, Recording } from './recording.ts';
 import { Route } from './route.ts';
-import { type Providers, splitModel, statedProfile } from './settings.ts';
+import { concurrencyOf, type Providers, splitModel, statedProfile } from './settings.ts';
 
 export type { Answer, Conversation } from './conversation.ts';
 
@@ -14,7 +14,7 @@ export interface GatewayOptions {
   store: Store;
   providers: Providers;
   /** By `provider/model`. A model that has none is taken as its provider's settings state it. */
-  profiles?: Readonly<Record<string, Profile>>;
+  profiles?: Profiles;
   keys: Keys;
   budget: Budget;
   signal: AbortSignal;
@@ -33,10 +33,9 @@ export class Gateway {
     const gateway = new Gateway(options);
     try {
       for (const [name, settings] of options.replayOnly ? [] : Object.entries(options.providers)) {
-        gateway.#routes.set(
-          name,
-          new Route(await openProvider(name, settings, options.keys), settings, options),
-        );
+        const provider = await openProvider(name, settings, options.keys);
+        const slots = concurrencyOf(name, options.providers, options.profiles);
+        gateway.#routes.set(name, new Route(provider, settings, slots, options));
       }
       for (const [name, { digest }] of Object.entries(options.profiles ?? {})) {
         if (digest !== null) await gateway.#routes.get(splitModel(name).provider)?.checkDigest(name, digest);

@@ -160,7 +160,8 @@ export class Server {
 
 const OVERFLOW =
   /context[ _](length|size|window|limit)|(prompt|input) is too long|too many tokens|input token count.*exceeds/i;
-const CRASH = /out of memory|failed to allocate/i;
+/** The last is llama.cpp's, when its slots together have filled the memory that they share. */
+const CRASH = /out of memory|failed to allocate|context size has been exceeded/i;
 const FILTERED = /content_filter|content_policy_violation|invalid_prompt/;
 /** Google answers a wrong key with 400. */
 const BAD_KEY = /API[ _]key[ _](not valid|invalid|expired)/i;
@@ -171,7 +172,7 @@ function isSorted(error: unknown): boolean {
   return [InputError, OutageError, RefusedError].some((known) => error instanceof known);
 }
 
-function rootCause(error: unknown): unknown {
+export function rootCause(error: unknown): unknown {
   const inner: unknown =
     error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
   return inner ? rootCause(inner) : error;

@@ -10,6 +10,7 @@ import {
   type Facts,
   type Message,
   type Provider,
+  type PullProgress,
   type Reply,
 } from './chat.ts';
 import { type Body, type Endpoint, rootOf, Server } from './http.ts';
@@ -234,17 +235,11 @@ async function inspect(
     ...running,
     digest: entry?.digest,
     parameters: parametersIn(entry?.details?.parameter_size),
+    label: [info['general.architecture'], info['general.size_label']].filter(Boolean).join(' '),
     wantedContext: Math.min(most, settings.context ?? Number(ownDefault ?? USUAL_CONTEXT)),
     tools: shown?.capabilities?.includes('tools'),
     reasoning: shown?.capabilities?.includes('thinking'),
   };
-}
-
-export interface PullProgress {
-  status: string;
-  /** In bytes, over all the layers that have begun. */
-  completed: number;
-  total: number;
 }
 
 /** Has Ollama download a model. A pull that is stopped goes on from there the next time. */

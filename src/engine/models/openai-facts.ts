@@ -4,12 +4,15 @@ import { rootOf, type Server } from './http.ts';
 import { inspectLoaded, parametersIn } from './ollama.ts';
 import { isLocal, type ServerSettings } from './settings.ts';
 
+const BATCHING_SLOTS = 8;
+
 const count = z.number().positive().optional().catch(undefined);
 
 const modelsSchema = z.object({
   data: z.array(
     z.object({
       id: z.string(),
+      owned_by: z.string().nullish(),
       // As vLLM, OpenRouter and llama.cpp have it.
       max_model_len: count,
       context_length: count,
@@ -20,6 +23,7 @@ const modelsSchema = z.object({
 
 const llamaSchema = z.object({
   default_generation_settings: z.object({ n_ctx: count }),
+  total_slots: count,
   build_info: z.string().optional(),
   model_path: z.string().optional(),
   chat_template_caps: z.object({ supports_tools: z.boolean().optional() }).optional(),
@@ -30,7 +34,9 @@ const lmStudioSchema = z.object({
     z.object({
       key: z.string(),
       params_string: z.string().nullish(),
-      loaded_instances: z.array(z.object({ id: z.string(), config: z.object({ context_length: count }) })),
+      loaded_instances: z.array(
+        z.object({ id: z.string(), config: z.object({ context_length: count, parallel: count }) }),
+      ),
     }),
   ),
 });
@@ -57,11 +63,14 @@ type Inspector = (server: Server, model: string, signal: AbortSignal) => Promise
 const inspectLlama: Inspector = async (server, model, signal) => {
   const path = `${rootOf(server.endpoint.url)}/props?model=${encodeURIComponent(model)}`;
   const props = await server.jsonIfAny({ path, signal }, llamaSchema);
+  const file = props?.model_path?.split(/[/\\]/).at(-1);
   return (
     props && {
       server: `llama.cpp ${props.build_info ?? ''}`.trim(),
       // It gives no hash of the weights, so their file's name stands for them.
-      digest: props.model_path?.split(/[/\\]/).at(-1),
+      digest: file,
+      label: file,
+      slots: props.total_slots,
       context: props.default_generation_settings.n_ctx,
       tools: props.chat_template_caps?.supports_tools,
     }
@@ -80,6 +89,7 @@ const inspectLmStudio: Inspector = async (server, model, signal) => {
       server: 'LM Studio',
       loaded: instance !== undefined,
       context: instance?.config.context_length,
+      slots: instance?.config.parallel,
       parameters: parametersIn(entry?.params_string),
     };
   }
@@ -116,5 +126,6 @@ export async function inspectCompatible(
     const facts = await inspect(server, model, signal);
     if (facts) return { parameters, ...facts };
   }
-  return { context, parameters };
+  // vLLM takes hundreds of requests at once, and does not say how many.
+  return { context, parameters, slots: listing?.data[0]?.owned_by === 'vllm' ? BATCHING_SLOTS : undefined };
 }

@@ -2,7 +2,8 @@ import { formatTokens } from '../figures.pure.ts';
 
 /**
  * How tools reach a model. `native`: through the server's own interface. `prompted`: described in the
- * prompt, and called in text. `constrained`: prompted, with the server holding each reply to a schema.
+ * prompt, and called in text. `constrained`: the built-in solver writes prose and code blocks, and then chooses
+ * what is done with each from a schema. For any other agent it is the same as `prompted`.
  */
 export const TOOL_MODES = ['native', 'prompted', 'constrained'] as const;
 /** `folded`: only user and assistant turns, strictly alternating. */
@@ -25,6 +26,8 @@ export interface Profile {
   tools: (typeof TOOL_MODES)[number];
   roles: (typeof ROLE_MODES)[number];
   stages: (typeof STAGE_MODES)[number];
+  /** Its template closes the turn after text that came with a call, so such text is sent back as thought. */
+  textAsThought?: boolean;
   /** The server takes a JSON Schema for a reply. */
   schemas: boolean;
   reasoning: boolean;
@@ -34,17 +37,23 @@ export interface Profile {
   /** Its name and version. */
   server: string | null;
   digest: string | null;
+  /** For a model such as Gemma 4 E2B, the effective ones. */
   parameters: number | null;
+  /** How many requests its server works on at once, if it says. */
+  slots?: number;
   warnings: string[];
 }
 
-/** Under four billion parameters, a model keeps to a form only if held to it, and takes in about a page. */
-export function isTiny({ parameters }: Pick<Profile, 'parameters'>): boolean {
-  return parameters !== null && parameters < 4e9;
+/** By `provider/model`. */
+export type Profiles = Record<string, Profile>;
+
+/** Under five billion parameters, a model loses work that it must put into JSON, and takes in about two pages. */
+export function isSmall({ parameters }: Pick<Profile, 'parameters'>): boolean {
+  return parameters !== null && parameters < 5e9;
 }
 
 export function describeProfile(profile: Profile): string {
-  const { context, tools, roles, stages, reasoning, speed, server, probed } = profile;
+  const { context, tools, roles, stages, reasoning, speed, slots = 1, server, probed } = profile;
   return [
     context === null ? 'context unknown' : `context ${context.toLocaleString('en-US')}`,
     `${tools} tools`,
@@ -52,6 +61,7 @@ export function describeProfile(profile: Profile): string {
     `${stages} stages`,
     reasoning && 'reasons',
     speed && `reads ${formatTokens(speed.prefill)} and writes ${formatTokens(speed.generation)} tokens/s`,
+    slots > 1 && `${slots} slots`,
     server,
     !probed && 'as stated, not probed',
   ]

@@ -1,4 +1,5 @@
 export const PROVIDER_TYPES = [
+  'embedded',
   'ollama',
   'llamacpp',
   'lmstudio',
@@ -18,6 +19,8 @@ export interface ProviderDefaults {
 }
 
 export const PROVIDER_DEFAULTS: Record<ProviderType, ProviderDefaults> = {
+  // It listens nowhere. The address only tells it from other providers, and says that it is local.
+  embedded: { title: 'Embedded', url: 'embedded://localhost' },
   ollama: { title: 'Ollama', url: 'http://127.0.0.1:11434' },
   llamacpp: { title: 'llama.cpp', url: 'http://127.0.0.1:8080/v1' },
   lmstudio: { title: 'LM Studio', url: 'http://127.0.0.1:1234/v1' },

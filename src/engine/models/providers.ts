@@ -14,6 +14,8 @@ export async function openProvider(name: string, settings: ProviderSettings, key
   if (settings.type === 'demo') return demoProvider(name);
   const endpoint = endpointOf(name, settings, keys);
   switch (settings.type) {
+    case 'embedded':
+      return (await import('./embedded/provider.ts')).embeddedProvider(settings);
     case 'ollama':
       return ollamaProvider(endpoint, settings);
     case 'llamacpp':

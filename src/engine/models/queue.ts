@@ -22,6 +22,11 @@ export class Queue {
     this.#resize();
   }
 
+  /** How many calls are with the server, this study's and others'. */
+  get active(): number {
+    return this.#line.limit.activeCount;
+  }
+
   /** A call that is stopped while it waits ends at once, however long the one before it takes. */
   run<T>(call: () => Promise<T>, signal: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {

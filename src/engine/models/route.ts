@@ -18,7 +18,7 @@ import { BadRequestError } from './http.ts';
 import type { Profile } from './profile.pure.ts';
 import { Queue } from './queue.ts';
 import type { ConversationId, NewCall } from './recording.ts';
-import { concurrencyOf, costOf, priceOf, type ProviderSettings, splitModel } from './settings.ts';
+import { costOf, priceOf, type ProviderSettings, splitModel } from './settings.ts';
 import { patienceFor, Stopwatch } from './stopwatch.ts';
 import { tokensInMessage, tokensInRequest } from './tokens.ts';
 
@@ -39,15 +39,16 @@ export class Route {
   constructor(
     private readonly provider: Provider,
     private readonly settings: ProviderSettings,
+    slots: number,
     private readonly options: Pick<GatewayOptions, 'store' | 'budget' | 'signal' | 'onNotice'>,
   ) {
-    this.#queue = new Queue(settings.type === 'demo' ? provider : settings.url, concurrencyOf(settings));
+    this.#queue = new Queue(settings.type === 'demo' ? provider : settings.url, slots);
   }
 
   to({ job, model }: ConversationId, profile: Profile): Send {
     return async (request, timeLeftMs) => {
       const watch = new Watch(this.options.store, job, model);
-      const call = (sent: ChatRequest, maxOutput = profile.maxOutput): Promise<NewCall> =>
+      const call = (sent: ChatRequest, maxOutput = sent.maxOutput ?? profile.maxOutput): Promise<NewCall> =>
         this.#queue.run(
           () => this.#call(splitModel(model).model, { ...profile, maxOutput }, sent, timeLeftMs, watch),
           this.options.signal,
@@ -91,11 +92,13 @@ export class Route {
     const { budget, signal } = this.options;
     const { context, maxOutput } = profile;
     const patience = patienceFor(tokensInRequest(request), profile);
+    // The slots of a local server share one processor, and its other jobs must not run this one out of time.
+    const sharers = (): number => (profile.slots ? Math.max(1, this.#queue.active) : 1);
     let silences = 0;
     const attempt = async (): Promise<{ reply: Reply; ms: number }> => {
       budget.check();
       const started = performance.now();
-      const stopwatch = new Stopwatch(patience * 2 ** silences);
+      const stopwatch = new Stopwatch(patience * 2 ** silences, sharers);
       const onSign = (sign: Sign): void => {
         stopwatch.see(sign);
         watch.see(sign);

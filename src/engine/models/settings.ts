@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import type { Usage } from './chat.ts';
-import { type Profile, ROLE_MODES, STAGE_MODES, TOOL_MODES } from './profile.pure.ts';
+import { type Profile, type Profiles, ROLE_MODES, STAGE_MODES, TOOL_MODES } from './profile.pure.ts';
 import { PROVIDER_DEFAULTS, PROVIDER_TYPES, type ProviderType } from './provider-types.pure.ts';
 
 const dollarsPerMillion = z.number().nonnegative();
@@ -65,7 +65,12 @@ export const DEMO_PROVIDER = { type: 'demo', scripted: true } as const;
 
 /** A provider as it was typed. */
 export type ProviderBlock = z.infer<typeof providerSchema>;
-export type ServerSettings = ProviderBlock & { type: ProviderType; url: string };
+export type ServerSettings = ProviderBlock & {
+  type: ProviderType;
+  url: string;
+  /** Where the relative path of an embedded model starts. */
+  folder?: string;
+};
 export type ProviderSettings = ServerSettings | typeof DEMO_PROVIDER;
 export type Providers = Readonly<Record<string, ProviderSettings>>;
 export type Price = z.infer<typeof priceSchema>;
@@ -105,10 +110,14 @@ export function isLocal(settings: ProviderSettings): boolean {
   return settings.type === 'demo' || LOCAL_HOST.test(new URL(settings.url).hostname);
 }
 
-/** A local server is assumed to have one slot. */
-export function concurrencyOf(settings: ProviderSettings): number {
-  if (settings.type === 'demo') return 16;
-  return settings.concurrency ?? (isLocal(settings) ? 1 : 8);
+/** As stated, or else as preflight found. A local server that says nothing is taken to have one slot. */
+export function concurrencyOf(name: string, providers: Providers, profiles: Profiles = {}): number {
+  const settings = providers[name];
+  if (!settings || settings.type === 'demo') return 16;
+  const found = Object.entries(profiles).flatMap(([model, { slots }]) =>
+    slots && splitModel(model).provider === name ? slots : [],
+  );
+  return settings.concurrency ?? (found.length ? Math.min(...found) : isLocal(settings) ? 1 : 8);
 }
 
 /** A server that cannot take an image may answer as in an outage, so none is sent on a guess. */
@@ -137,6 +146,8 @@ export function costOf({ input, output, cached }: Usage, price: Price, cacheWrit
 /** Gemma's templates before the fourth know two roles, and insist that they alternate. */
 const TWO_ROLE_MODEL = /gemma[-_ ]?[23](?!\d)/i;
 
+export const isGemma4 = (names: string): boolean => /gemma[-_ ]?4(?!\d)/i.test(names);
+
 /** What the settings alone say of a model. */
 export function statedProfile(settings: ProviderSettings, model: string): Profile {
   const stated: ProviderBlock = settings.type === 'demo' ? {} : settings;
@@ -147,6 +158,7 @@ export function statedProfile(settings: ProviderSettings, model: string): Profil
     tools: stated.tools ?? 'native',
     roles: stated.roles ?? (TWO_ROLE_MODEL.test(model) ? 'folded' : 'native'),
     stages: stated.stages ?? 'agentic',
+    ...(isGemma4(model) && { textAsThought: true }),
     schemas: true,
     reasoning: false,
     exchange: null,
@@ -159,5 +171,6 @@ export function statedProfile(settings: ProviderSettings, model: string): Profil
 }
 
 export function needsProbe(settings: ProviderSettings): boolean {
-  return settings.type !== 'demo' && !(settings.context && settings.tools);
+  if (settings.type === 'demo') return false;
+  return settings.type === 'embedded' || !(settings.context && settings.tools);
 }

@@ -32,7 +32,11 @@ export class Stopwatch {
   /** Aborts when the model has given no sign for too long. */
   readonly signal = this.#silence.signal;
 
-  constructor(patienceMs: number) {
+  /** `sharers` gives how many requests divide the server's time between them just now. */
+  constructor(
+    patienceMs: number,
+    private readonly sharers = (): number => 1,
+  ) {
     const ms = Math.min(patienceMs, SILENCE_LIMIT_MS);
     const why = (): Error =>
       new DOMException(`it was silent for ${formatSeconds(ms / 1000)}`, 'TimeoutError');
@@ -41,7 +45,7 @@ export class Stopwatch {
   }
 
   get ms(): number {
-    return this.#charged + Math.min(performance.now() - this.#heardAt, CHARGED_SILENCE_MS);
+    return this.#charged + Math.min(performance.now() - this.#heardAt, CHARGED_SILENCE_MS) / this.sharers();
   }
 
   see({ phase }: Sign): void {

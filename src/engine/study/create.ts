@@ -12,6 +12,7 @@ import { newId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
 import { putTextTree, putTree, treeId } from '../store/trees.ts';
 import type { OwnContainer } from '../tasks/workspace.ts';
+import { requireSameMethod } from './continuity.ts';
 import type { Manifest } from './manifest.ts';
 import type { Plan } from './plan.ts';
 import { deleteStudy, lockStudy, type OwnedStudy } from './ownership.ts';
@@ -26,6 +27,7 @@ export async function createStudy(
   onNotice: (line: string) => void,
 ): Promise<OwnedStudy> {
   const { setup } = plan;
+  if (plan.prompts) requireSameMethod(plan.prompts, setup.profiles);
   const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
   const containers = await pinContainers(plan, sandbox, onNotice);

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import type { Arm } from '../method/arm.ts';
+import type { Profiles } from '../models/profile.pure.ts';
 import type { Role } from '../models/recording.ts';
 import { concurrencyOf, type Providers } from '../models/settings.ts';
 import type { Policy } from '../sandbox/egress/policy.pure.ts';
 import type { SandboxPin } from '../sandbox/index.ts';
-import type { Profiles } from './preflight/preflight.ts';
 import type { Origin } from './replay/origin.ts';
 import type { Spec } from './spec.ts';
 
@@ -60,13 +60,14 @@ export function sandboxLike({ spec, sandbox, bundle }: Manifest): Spec['sandbox'
   return { ...spec.sandbox, type: bundle && sandbox.type === 'kubernetes' ? 'docker' : sandbox.type };
 }
 
-export function sandboxSlots({ spec }: Setup): number {
-  // Agents mostly wait for a model, so even a small machine can hold a few.
-  return spec.sandbox.concurrency ?? Math.min(16, Math.max(4, availableParallelism()));
+export function sandboxSlots({ spec, profiles = {} }: Setup): number {
+  // Agents mostly wait for a model, so even a small machine can hold a few, and one for each slot of its server.
+  const served = Object.values(profiles).map(({ slots = 1 }) => slots);
+  return spec.sandbox.concurrency ?? Math.min(16, Math.max(4, availableParallelism(), ...served));
 }
 
-export function providerSlots({ providers }: Setup): [string, number][] {
-  return Object.entries(providers).map(([name, settings]) => [name, concurrencyOf(settings)]);
+export function providerSlots({ providers, profiles }: Setup): [string, number][] {
+  return Object.keys(providers).map((name) => [name, concurrencyOf(name, providers, profiles)]);
 }
 
 /** How many jobs can run at once. */
@@ -75,6 +76,11 @@ export function jobSlots(setup: Setup): number {
     sandboxSlots(setup),
     providerSlots(setup).reduce((sum, [, slots]) => sum + slots, 0),
   );
+}
+
+/** How many jobs' recorded time passes at once. Where slots share a processor, each records only its share. */
+export function timeSlots(setup: Setup): number {
+  return setup.profiles?.[setup.models.solver]?.slots ? 1 : jobSlots(setup);
 }
 
 export function armNamed({ arms }: Setup, name: string): Arm {

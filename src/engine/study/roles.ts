@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { modelFileOf } from '../models/embedded/files.ts';
 import { listProviders } from '../models/saved.ts';
 import {
   DEMO_PROVIDER,
@@ -47,20 +48,28 @@ export function resolveModels(
         `A limit in dollars needs the price of ${model}. Enter it in Settings, or give its provider price: { input: …, output: … }, per million tokens.`,
       );
     }
-    providers.set(name, settings);
+    if (settings.type === 'embedded') {
+      placed(file, ['models', role], () => modelFileOf(id));
+      providers.set(name, { ...settings, folder: file.folder });
+    } else providers.set(name, settings);
   }
   const scripted = [...providers.values()].some((settings) => settings.scripted);
   return { models, providers: Object.fromEntries(providers), scripted };
 }
 
 function ownProviders(file: StudyFile): [string, ProviderSettings][] {
-  return Object.entries(file.value.providers).map(([name, block]) => {
-    try {
-      return [name, settingsOf(name, block)];
-    } catch (error) {
-      throw error instanceof InputError ? file.mistake(['providers', name], error.message) : error;
-    }
-  });
+  return Object.entries(file.value.providers).map(([name, block]) => [
+    name,
+    placed(file, ['providers', name], () => settingsOf(name, block)),
+  ]);
+}
+
+function placed<T>(file: StudyFile, path: PropertyKey[], read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw error instanceof InputError ? file.mistake(path, error.message) : error;
+  }
 }
 
 /** For servers that came back at another address. Each move is `PROVIDER=URL`. */

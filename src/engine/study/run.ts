@@ -8,8 +8,10 @@ import { BudgetError, type Spend } from '../models/budget.ts';
 import { reserveRoom } from '../store/disk.ts';
 import { reserveFile } from '../store/lock.ts';
 import type { Store } from '../store/store.ts';
+import { readTextTree } from '../store/trees.ts';
 import { counted } from '../text.pure.ts';
 import { runTasks } from './chains.ts';
+import { requireSameMethod } from './continuity.ts';
 import { Grading } from './grading/grade.ts';
 import { isCancelRequested, lockStudy, type OwnedStudy } from './ownership.ts';
 import { isPriced } from './roles.ts';
@@ -103,11 +105,16 @@ function conclude(store: Store, { id, manifest }: Study): void {
 }
 
 /** Takes a stopped study over, with new limits on spending if any are given. Pass the result to `runStudy`. */
-export function reopenStudy(store: Store, { id, manifest }: Study, limits: Partial<Spend> = {}): OwnedStudy {
+export function reopenStudy(
+  store: Store,
+  { id, manifest, prompts }: Study,
+  limits: Partial<Spend> = {},
+): OwnedStudy {
   refuseImported({ id, manifest }, 'resumed');
   if (cameInBundle({ id, manifest })) {
     throw new InputError(`Study ${id} came in a bundle. Resume it where it began, and export it again.`);
   }
+  requireSameMethod(readTextTree(store, prompts), manifest.profiles);
   if (limits.usd !== undefined && !isPriced(manifest)) {
     throw new InputError(
       'This study has a model with no price, so it cannot be limited in dollars. Use --tokens.',

@@ -75,7 +75,7 @@ export async function withServices<T>(
           onNew: (job, id) => inheritReplies(store, study, job, id),
         }),
         executor: EXECUTORS[spec.executor],
-        prompts: new Prompts(readTextTree(store, study.prompts)),
+        prompts: await Prompts.pinned(readTextTree(store, study.prompts)),
         signal: options.signal,
         fingerprint: manifest.fingerprint,
         pinned: spec.pinned,

@@ -1,8 +1,7 @@
 import { clip } from '../text.pure.ts';
 import type { Step } from './step.pure.ts';
 
-const OBSERVATION_LIMIT = 50_000;
-const ARGUMENTS_LIMIT = 2_000;
+const TEXT_LIMIT = 50_000;
 const TRAJECTORY_LIMIT = 2_000_000;
 
 /** A trajectory as a stage reads it. The prompts are left out: a stage has the task and the harness. */
@@ -15,11 +14,11 @@ export function renderTrajectory(steps: readonly Step[]): string {
 function renderStep(step: Step): string {
   const { text = '', reasoning = '', marks = [] } = step;
   const lines = [`## Step ${step.seq}${step.parent ? ` (subagent of step ${step.parent})` : ''}`];
-  if (reasoning) lines.push(`[THINKING] ${clip(reasoning, OBSERVATION_LIMIT)}`);
-  if (text) lines.push(`[${speaker(step)}] ${clip(text, OBSERVATION_LIMIT)}`);
+  if (reasoning) lines.push(`[THINKING] ${clip(reasoning, TEXT_LIMIT)}`);
+  if (text) lines.push(`[${speaker(step)}] ${clip(text, TEXT_LIMIT)}`);
   if (step.kind === 'call') {
-    lines.push(`[ACTION] ${step.tool ?? ''}(${clip(step.args ?? '', ARGUMENTS_LIMIT)})`);
-    lines.push(`[OBSERVATION${step.failed ? ' ERROR' : ''}] ${clip(step.output ?? '', OBSERVATION_LIMIT)}`);
+    lines.push(`[ACTION] ${step.tool ?? ''}(${clip(step.args ?? '', TEXT_LIMIT)})`);
+    lines.push(`[OBSERVATION${step.failed ? ' ERROR' : ''}] ${clip(step.output ?? '', TEXT_LIMIT)}`);
   }
   return [...lines, ...marks.map(({ kind, path }) => `[HARNESS] ${kind} ${path}`)].join('\n');
 }

@@ -17,16 +17,8 @@ function numbers(options: Intl.NumberFormatOptions): (value: number) => string {
   return (value) => (format ??= new Intl.NumberFormat('en', options)).format(value).replace('-', '−');
 }
 
-const compact = numbers({ notation: 'compact', maximumSignificantDigits: 3 });
-
 /** 12,345 */
 export const formatCount = formatter(numbers({ maximumFractionDigits: 0 }));
-
-/** 1.5 MB */
-export const formatBytes = formatter((bytes) => {
-  const [, amount = '', scale = ''] = /^(.*?)([KMBT]?)$/.exec(compact(bytes)) ?? [];
-  return `${amount} ${scale.replace('K', 'k').replace('B', 'G')}B`;
-});
 
 /** Milliseconds since the epoch, as the user's locale writes a date and time. */
 export const formatTime = formatter((time) =>

@@ -8,7 +8,7 @@ import { askToExport } from './bundle/ExportDialog.tsx';
 
 export const openStudy = (id: string): void => navigate(`/studies/${id}`);
 
-export function useDemo(): UseMutationResult<string> {
+export function useDemo(): UseMutationResult<string, Error, { model: string } | undefined> {
   return useMutation(api.studies.demo.mutationOptions({ onSuccess: openStudy }));
 }
 

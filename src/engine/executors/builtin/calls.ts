@@ -1,6 +1,6 @@
 import { parseArguments, type ToolCall } from '../../models/chat.ts';
 import type { Answer } from '../../models/gateway.ts';
-import type { StepStart } from '../../trajectory/step.pure.ts';
+import type { StepEnd, StepStart } from '../../trajectory/step.pure.ts';
 import type { Workplace } from '../executor.ts';
 import { type CallContext, failure, type Tool, type ToolResult } from './tool.ts';
 
@@ -25,7 +25,7 @@ export async function carryOut(
   tools: readonly Tool[],
   { call, place, step, cutOff }: Errand,
   workplace: Workplace,
-): Promise<ToolResult> {
+): Promise<ToolResult & Pick<StepEnd, 'changes'>> {
   const { sandbox, recorder, allowance, prompts } = workplace;
   const seq = recorder.start({ kind: 'call', tool: call.name, callId: call.id, args: call.args, ...step });
   const context: CallContext = { ...workplace, seq, place };
@@ -44,6 +44,7 @@ export async function carryOut(
   const started = performance.now();
   const result = await tool.run(args, context);
   const ms = performance.now() - started;
-  recorder.end(seq, { ...result, ms, changes: tool.writes ? await sandbox.changes() : [] });
-  return result;
+  const changes = tool.writes ? await sandbox.changes() : [];
+  recorder.end(seq, { ...result, ms, changes });
+  return { ...result, changes };
 }

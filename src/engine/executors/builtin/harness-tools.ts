@@ -6,8 +6,7 @@ import type { Ending } from '../executor.ts';
 import { hookMarks } from '../marks.ts';
 import { type CallContext, defineTool, failure, type Tool } from './tool.ts';
 
-export const namesOf = (entries: readonly { name: string }[]): string =>
-  entries.map(({ name }) => name).join(', ');
+const namesOf = (entries: readonly { name: string }[]): string => entries.map(({ name }) => name).join(', ');
 
 export function skillTool(skills: readonly Skill[]): Tool {
   return defineTool({

@@ -1,27 +1,18 @@
 import { type Message, RefusedError, ShortContextError } from '../../models/chat.ts';
 import type { Answer } from '../../models/gateway.ts';
-import { clip, counted } from '../../text.pure.ts';
-import type { Mark } from '../../trajectory/step.pure.ts';
+import { clip } from '../../text.pure.ts';
 import type { Ending, Workplace } from '../executor.ts';
-import { carryOut, DRIFT, saidIn } from './calls.ts';
+import { carryOut, saidIn } from './calls.ts';
+import { Dialogue, type Opening } from './dialogue.ts';
 import { RUT, Rut } from './rut.ts';
 import type { Tool } from './tool.ts';
 
 /** Characters of one tool output that the model is sent. The step keeps all of it. */
 const SENT_LIMIT = 30_000;
-const RUNAWAY_LIMIT = 2000;
 const SILENT_REPLIES = 3;
 
-export interface Agent {
-  /** Names its conversation within the job. */
-  name: string;
-  system: string;
-  /** The hooks that had a hand in `system`. */
-  systemMarks?: Mark[];
-  prompt: string;
+export interface Agent extends Opening {
   tools: readonly Tool[];
-  /** For a subagent, the step that started it. */
-  parent?: number;
   /** Asked when the agent would end. What it gives is said to the agent, once, and the run goes on. */
   reminder?(): Promise<string | null>;
 }
@@ -52,45 +43,28 @@ export async function concluded(
 async function loop(agent: Agent, workplace: Workplace): Promise<Ending> {
   const { recorder, allowance, prompts } = workplace;
   const { parent } = agent;
-  const conversation = workplace.converse(agent.name);
+  const dialogue = new Dialogue(agent, workplace);
   const tools = agent.tools.map((tool) => tool.declaration);
-  const messages: Message[] = [];
-  const tell = (role: 'system' | 'user', content: string, marks?: Mark[]): void => {
-    messages.push({ role, content });
-    recorder.add({ kind: role, parent, text: content, marks });
-  };
-
-  tell('system', agent.system, agent.systemMarks);
-  tell('user', agent.prompt);
-
-  const notice = (text: string): void => recorder.add({ kind: 'notice', parent, text });
   const rut = new Rut();
 
-  for (let turn = 1, silences = 0, drifted = false, reminded = false; ; turn++) {
+  for (let turn = 1, silences = 0, reminded = false; ; turn++) {
     const limit = allowance.spent();
     if (limit) return limit;
 
-    const answer = await conversation.ask({ messages, tools }, allowance.msLeft);
+    const answer = await dialogue.ask(tools);
     const { content, calls, cutOff } = answer;
-    allowance.chargeTurn(answer.ms);
-    if (answer.drifted && !drifted) notice(DRIFT);
-    drifted ||= answer.drifted;
-    if (answer.trimmed) notice(answer.trimmed);
-    if (answer.recovered)
-      notice(`Recovered ${counted(answer.recovered, 'call')} that the model wrote as text.`);
-    messages.push(historyOf(answer));
 
     if (calls.length === 0) {
       recorder.add({ kind: 'message', parent, ...saidIn(answer) });
       const fault = faultIn(answer);
       if (fault) {
         if (++silences === SILENT_REPLIES) return { how: 'stuck', text: SILENT };
-        if (!allowance.spent()) tell('user', prompts.render(fault));
+        if (!allowance.spent()) dialogue.tell('user', prompts.render(fault));
       } else {
         const reminder = !reminded && !allowance.spent() && (await agent.reminder?.());
         if (!reminder) return { how: 'finished', text: content };
         [reminded, silences] = [true, 0];
-        tell('user', reminder);
+        dialogue.tell('user', reminder);
       }
       continue;
     }
@@ -118,9 +92,9 @@ async function loop(agent: Agent, workplace: Workplace): Promise<Ending> {
     if (repeats === RUT.warn && last) {
       const warning = prompts.render('agent/repeating');
       last.content += `\n\n${warning}`;
-      notice(`The agent was told: ${warning}`);
+      dialogue.notice(`The agent was told: ${warning}`);
     }
-    messages.push(...results);
+    dialogue.messages.push(...results);
   }
 }
 
@@ -132,10 +106,4 @@ function faultIn({ content, cutOff, garbled }: Answer): string | null {
   if (cutOff) return 'agent/cut-off';
   if (garbled) return 'agent/garbled-call';
   return content.trim() ? null : 'agent/empty-reply';
-}
-
-function historyOf({ content, reasoning, calls, cutOff }: Answer): Message {
-  // A reply that ran to the limit was usually going round in circles, and would do so again if shown it all.
-  const kept = (text: string): string => (cutOff ? clip(text, RUNAWAY_LIMIT) : text);
-  return { role: 'assistant', content: kept(content), reasoning: kept(reasoning), calls };
 }

@@ -4,9 +4,12 @@ import { loadPlugins, PluginError } from '../../harness/plugins.ts';
 import { SURFACES } from '../../harness/surface.pure.ts';
 import type { Ending, Executor, Workplace } from '../executor.ts';
 import { hookMarks, marksIn } from '../marks.ts';
-import { harnessed, namesOf, skillTool, taskTool } from './harness-tools.ts';
+import { solveConstrained } from './constrained/solver.ts';
+import { missingDeliverables } from './deliverables.ts';
+import { harnessed, skillTool, taskTool } from './harness-tools.ts';
+import { describePython } from './libraries.ts';
 import { type Agent, runAgent } from './loop.ts';
-import { systemPrompt } from './system-prompt.ts';
+import { constrainedPrompt, systemPrompt } from './system-prompt.ts';
 import type { Tool } from './tool.ts';
 import { WORKSPACE_TOOLS } from './workspace-tools.ts';
 
@@ -38,33 +41,30 @@ async function solve(task: string, harness: Harness, workplace: Workplace): Prom
       return typeof named === 'string' ? marksIn(SURFACES.opencode, harness, named, name === 'bash') : [];
     });
 
-  async function start(agent: Omit<Agent, 'system' | 'systemMarks'>, role?: string): Promise<Ending> {
-    const { text, fired } = await plugins.system(systemPrompt(harness, prompts, role), agent.name);
-    const equipped = { ...agent, tools: agent.tools.map(equip), system: text, systemMarks: hookMarks(fired) };
-    return runAgent(equipped, workplace);
+  async function equipped(agent: Omit<Agent, 'system' | 'systemMarks'>, system: string): Promise<Agent> {
+    const { text, fired } = await plugins.system(system, agent.name);
+    return { ...agent, tools: agent.tools.map(equip), system: text, systemMarks: hookMarks(fired) };
   }
 
+  if (workplace.profile.tools === 'constrained') {
+    const system = constrainedPrompt(harness, prompts, await describePython(sandbox, workplace.signal));
+    const agent = await equipped({ name: 'main', prompt: task, tools: WORKSPACE_TOOLS }, system);
+    return solveConstrained(agent, harness, workplace);
+  }
+
+  const start = async (agent: Omit<Agent, 'system' | 'systemMarks'>, role?: string): Promise<Ending> =>
+    runAgent(await equipped(agent, systemPrompt(harness, prompts, role)), workplace);
   const [skills, subagents] = [skillsOf(harness), subagentsOf(harness)];
   const tools = skills.length ? [...WORKSPACE_TOOLS, skillTool(skills)] : WORKSPACE_TOOLS;
   // A subagent gets no `task` tool, so they nest one deep.
   const delegate = taskTool(subagents, (subagent, prompt, { place, seq }) =>
     start({ name: place, prompt, tools, parent: seq }, subagent.prompt),
   );
-  // A small model acts on its last message, and overlooks a skill that only the system text names.
-  const pointsToSkills = skills.length > 0 && workplace.profile.stages === 'one-shot';
   return start({
     name: 'main',
-    prompt: pointsToSkills
-      ? `${task}\n\n${prompts.render('agent/skills-at-hand', { names: namesOf(skills) })}`
-      : task,
+    prompt: task,
     tools: subagents.length ? [...tools, delegate] : tools,
     reminder: async () =>
-      (await lacksDeliverable(workplace)) ? prompts.render('agent/no-deliverable') : null,
+      (await missingDeliverables(workplace)).length ? prompts.render('agent/no-deliverable') : null,
   });
-}
-
-/** There is an `output/`, and no file in it. */
-async function lacksDeliverable({ sandbox, signal }: Workplace): Promise<boolean> {
-  const { exitCode, stdout } = await sandbox.exec('find output -type f', { timeoutMs: 30_000, signal });
-  return exitCode === 0 && stdout === '';
 }

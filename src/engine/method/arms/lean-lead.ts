@@ -1,9 +1,9 @@
 import { groupBy } from '../../collections.pure.ts';
+import { agree } from '../agreement.ts';
 import type { Adoption } from '../arm.ts';
 import type { Rollout } from '../rollout.ts';
 import { choose, hasContent, select, type SelectionResult } from '../select.ts';
 import type { TaskRun } from '../task-run.ts';
-import { agree } from './lean-signs.ts';
 
 export const RUN_OFF = ['runoff', 'reverse'];
 

@@ -1,28 +1,12 @@
 import { lineSet } from '../../harness/diff.ts';
 import type { Lesson } from '../../library/lesson.ts';
-import type { Store } from '../../store/store.ts';
-import { readTextTree, readTree } from '../../store/trees.ts';
+import { readTextTree } from '../../store/trees.ts';
 import { readSteps } from '../../trajectory/steps.ts';
+import { agree } from '../agreement.ts';
 import type { Edit, PoolEntry } from '../edit.ts';
-import { extractAll } from '../observe.ts';
 import type { Rollout } from '../rollout.ts';
 import { hasContent } from '../select.ts';
 import type { TaskRun } from '../task-run.ts';
-
-/** Whether the rollouts delivered the same files with the same words, white space aside. */
-export async function agree(store: Store, rollouts: readonly Rollout[]): Promise<boolean> {
-  const readings = new Set<string>();
-  for (const tree of new Set(rollouts.map(({ deliverables }) => deliverables))) {
-    const extracts = await extractAll(readTree(store, tree));
-    // An image has no words to compare, so one that differs at all disagrees.
-    readings.add(
-      JSON.stringify(
-        extracts.map(({ path, text, isImage }) => [path, isImage ? tree : text.replace(/\s+/g, ' ').trim()]),
-      ),
-    );
-  }
-  return readings.size === 1;
-}
 
 /** Whether the rollout of another edit delivered the same. Beating a rival proves little, since both may be wrong. */
 export async function isBorneOut(

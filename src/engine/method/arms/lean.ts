@@ -1,16 +1,18 @@
 import { sum } from '../../collections.pure.ts';
 import type { JobName } from '../../jobs/graph.pure.ts';
+import { agree } from '../agreement.ts';
 import { type Adoption, type Arm, keepsLessons, type Method } from '../arm.ts';
 import type { Candidate } from '../edit.ts';
 import { reflect } from '../reflect.ts';
 import { baseRollouts, type Rollout, upTo } from '../rollout.ts';
-import { select } from '../select.ts';
+import { select, selectsByVote } from '../select.ts';
 import type { TaskRun } from '../task-run.ts';
 import { baseFailure } from './base.ts';
 import { draw } from './graph.ts';
 import { challenge, type Lead, RUN_OFF, runOff } from './lean-lead.ts';
 import { searchOnce } from './lean-round.ts';
-import { agree, isBorneOut, troubleIn } from './lean-signs.ts';
+import { isBorneOut, troubleIn } from './lean-signs.ts';
+import { improveByVote } from './lean-vote.ts';
 import { type Context, pairOf } from './scopes.ts';
 
 /** Two are the fewest that can disagree. */
@@ -49,6 +51,7 @@ export const lean: Method = {
     const pair = await baseRollouts(task, FIRST_BASES);
     const failure = baseFailure(pair);
     if (failure) return failure;
+    if (selectsByVote(task)) return improveByVote(task, pair);
 
     // Two may make the same mistake, and a rollout costs far less than a round.
     const calm = !troubleIn(task, pair) && (await agree(task.study.store, pair));

@@ -21,5 +21,6 @@ export function proposals(task: TaskRun, round: number, context: Context): EditR
     kind: 'propose',
     label,
     instruction: task.study.prompts.render(prompt),
+    domainOnly: prompt === 'stage/domain',
   }));
 }

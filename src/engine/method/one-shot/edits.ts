@@ -2,6 +2,7 @@ import { changedFiles } from '../../harness/diff.ts';
 import type { Harness } from '../../harness/harness.pure.ts';
 import { pinOver } from '../../harness/pins.pure.ts';
 import { componentsOf, type Surface } from '../../harness/surface.pure.ts';
+import { withoutTriggers } from '../../harness/triggers.pure.ts';
 
 /** What a one-shot editor can do. The model gives the substance, and the files are laid out for it. */
 export interface Edits {
@@ -34,24 +35,22 @@ export function withEdits(
   edits: Edits,
   pins: readonly string[],
 ): Harness {
-  const harness = new Map(original);
+  const removed = componentsOf(surface, original).filter(({ root }) => edits.remove.includes(root));
+  const harness = new Map(
+    withoutTriggers(
+      surface,
+      original,
+      removed.map(({ name }) => name),
+    ),
+  );
+  for (const path of removed.flatMap(({ paths }) => paths)) harness.delete(path);
+
   const addLines = (path: string, lines: string[]): void => {
     const text = harness.get(path) ?? '';
     const present = new Set(text.split('\n'));
     const fresh = [...new Set(lines)].filter((line) => line.trim() && !present.has(line));
     if (fresh.length) harness.set(path, `${[text.trimEnd(), ...fresh].filter(Boolean).join('\n')}\n`);
   };
-
-  for (const { name, paths } of componentsOf(surface, original).filter(({ root }) =>
-    edits.remove.includes(root),
-  )) {
-    for (const path of paths) harness.delete(path);
-    const trigger = surface.trigger.action.replace('NAME', name);
-    for (const path of surface.alwaysOn) {
-      const lines = harness.get(path)?.split('\n');
-      if (lines) harness.set(path, lines.filter((line) => !line.includes(trigger)).join('\n'));
-    }
-  }
 
   for (const { before, after } of edits.take) {
     for (const { path } of changedFiles(before, after).filter(({ path }) => !pinOver(pins, path))) {

@@ -1,5 +1,7 @@
 import { unifiedDiff } from '../../harness/diff.ts';
 import type { Harness } from '../../harness/harness.pure.ts';
+import { inventory, SURFACES } from '../../harness/surface.pure.ts';
+import type { Lesson } from '../../library/lesson.ts';
 import { readText } from '../../store/blobs.ts';
 import type { Store } from '../../store/store.ts';
 import { listTree, readTextTree } from '../../store/trees.ts';
@@ -12,6 +14,8 @@ import type { Section } from './sections.ts';
 
 /** Of each step, so that a long output does not push the steps after it out. */
 const STEP_CHARACTERS = 600;
+/** The code that the agent wrote says more than what it printed. */
+const ARGUMENT_CHARACTERS = 6000;
 
 export function taskSection({ study, task }: TaskRun): Section {
   return { title: 'The task', text: readText(study.store, task.prompt), whole: true };
@@ -37,6 +41,7 @@ export function runSections({ label, steps, extracts }: Observed): Section[] {
     ...step,
     reasoning: '',
     text: short(step.text),
+    args: clip(step.args ?? '', ARGUMENT_CHARACTERS),
     output: short(step.output),
   }));
   return [
@@ -45,12 +50,34 @@ export function runSections({ label, steps, extracts }: Observed): Section[] {
   ];
 }
 
+export const lessonTitle = ({ id }: Lesson): string => `Lesson ${id}`;
+
+export function lessonSection(store: Store, lesson: Lesson): Section {
+  const lines = [
+    `When: ${lesson.cue}`,
+    lesson.applies && `Applies when: ${lesson.applies}`,
+    lesson.distrust && `Distrust when: ${lesson.distrust}`,
+    `Do: ${lesson.lesson}`,
+    `Its harness: ${inventory(SURFACES[lesson.surface], readTextTree(store, lesson.harness))}`,
+  ];
+  return { title: lessonTitle(lesson), text: lines.filter(Boolean).join('\n') };
+}
+
 /** What each candidate changed in `parent`, and why. */
 export function changeSections(store: Store, parent: Harness, pool: readonly ObservedEntry[]): Section[] {
   return pool.map((entry) => ({
     title: `Candidate ${entry.edit.label}`,
     text: `${clip(decisionOf(entry), STEP_CHARACTERS)}\n${unifiedDiff(parent, readTextTree(store, entry.edit.harness))}`,
   }));
+}
+
+/** The lines that a harness has and `parent` lacks, less frontmatter and triggers. A small model cannot read a diff. */
+export function addedText(store: Store, parent: Harness, harness: string): string {
+  const known = new Set([...parent.values()].flatMap((text) => text.split('\n')));
+  return [...readTextTree(store, harness).values()]
+    .flatMap((text) => text.replace(/^---\n[^]*?\n---\n/, '').split('\n'))
+    .filter((line) => line.trim() && !known.has(line) && !/` (skill )?first\.$/.test(line))
+    .join('\n');
 }
 
 export function trialSections(pool: readonly ObservedEntry[]): Section[] {

@@ -1,5 +1,4 @@
 import type { Reply, ToolDeclaration } from '../chat.ts';
-import { FINISH, readCall } from './constrained.ts';
 import type { Dialect } from './request.ts';
 import { findWrittenCalls } from './written-calls.ts';
 
@@ -13,17 +12,11 @@ export function fromDialect(
   { tools: mode }: Dialect,
   turn: number,
 ): Reply {
-  const thought = THOUGHT.exec(raw.content);
-  let reply = thought
-    ? {
-        ...raw,
-        content: raw.content.slice(thought[0].length).trim(),
-        reasoning: raw.reasoning + (thought[1] ?? '').trim(),
-      }
-    : raw;
-  // In a reply that was cut off, even a call that looks whole may be the start of something else.
-  if (tools.length > 0 && reply.calls.length === 0 && !reply.cutOff)
-    reply = withWrittenCalls(reply, tools, mode);
+  let reply = withoutThought(raw);
+  if (reply.calls.length === 0) {
+    reply = withWrittenCalls(reply, tools);
+    if (mode === 'native' && reply.calls.length > 0) reply = { ...reply, recovered: reply.calls.length };
+  }
 
   const calls = reply.calls.map((call, index, all) =>
     call.id && all.findIndex(({ id }) => id === call.id) === index
@@ -33,24 +26,25 @@ export function fromDialect(
   return { ...reply, calls };
 }
 
-function withWrittenCalls(reply: Reply, tools: readonly ToolDeclaration[], mode: Dialect['tools']): Reply {
-  const offered = mode === 'constrained' ? [...tools, FINISH] : tools;
-  const held = mode === 'constrained' && readCall(reply.content);
-  const { content, calls, garbled } = held
-    ? { content: '', calls: [held], garbled: false }
-    : findWrittenCalls(reply.content, new Set(offered.map(({ name }) => name)));
-  const [first] = calls;
-  if (!first) return garbled ? { ...reply, garbled } : reply;
-
-  const written = reply.content;
-  if (mode === 'constrained' && first.name === FINISH.name) {
-    return { ...reply, written, content: typeof first.args.text === 'string' ? first.args.text : '' };
-  }
+export function withoutThought(reply: Reply): Reply {
+  const thought = THOUGHT.exec(reply.content);
+  if (!thought) return reply;
   return {
     ...reply,
-    written,
+    content: reply.content.slice(thought[0].length).trim(),
+    reasoning: reply.reasoning + (thought[1] ?? '').trim(),
+  };
+}
+
+export function withWrittenCalls(reply: Reply, tools: readonly ToolDeclaration[]): Reply {
+  // In a reply that was cut off, even a call that looks whole may be the start of something else.
+  if (tools.length === 0 || reply.cutOff) return reply;
+  const { content, calls, garbled } = findWrittenCalls(reply.content, new Set(tools.map(({ name }) => name)));
+  if (calls.length === 0) return garbled ? { ...reply, garbled } : reply;
+  return {
+    ...reply,
+    written: reply.content,
     content,
     calls: calls.map(({ name, args }) => ({ id: '', name, args: JSON.stringify(args) })),
-    recovered: mode === 'native' ? calls.length : undefined,
   };
 }

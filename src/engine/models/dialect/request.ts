@@ -7,9 +7,8 @@ import {
   type ToolDeclaration,
 } from '../chat.ts';
 import type { Profile } from '../profile.pure.ts';
-import { describeCalls, FINISH, schemaOfCalls, spaced, writeCall } from './constrained.ts';
 
-export type Dialect = Pick<Profile, 'tools' | 'roles' | 'schemas'>;
+export type Dialect = Pick<Profile, 'tools' | 'roles' | 'schemas' | 'textAsThought'>;
 
 const PROMPTED = `To use a tool, end your reply with a call in this form, and wait for its result:
 
@@ -18,19 +17,21 @@ const PROMPTED = `To use a tool, end your reply with a call in this form, and wa
 </tool_call>`;
 
 /** A request as this model can take it. The same history always gives the same bytes, so prefixes stay cached. */
-export function inDialect(request: ChatRequest, { tools: mode, roles, schemas }: Dialect): ChatRequest {
+export function inDialect(request: ChatRequest, dialect: Dialect): ChatRequest {
+  const { tools: mode, roles, schemas, textAsThought } = dialect;
   const schema = schemas ? request.schema : undefined;
-  if (mode === 'native' && roles === 'native') return { ...request, schema };
+  if (mode === 'native' && roles === 'native')
+    return {
+      ...request,
+      schema,
+      ...(textAsThought && { messages: request.messages.map(withTextAsThought) }),
+    };
 
   const described = mode !== 'native' && request.tools.length > 0;
-  const constrained = mode === 'constrained' && described;
   const { tools } = request;
-  const messages = request.messages.map(constrained ? asConstrained : asPrompted);
-  if (constrained) {
-    // Ahead of the harness's text, this stays cached from one harness to the next.
-    messages.unshift({ role: 'system', content: `# Tools\n\n${describeCalls(tools)}` });
-  } else if (described) {
-    // With no schema to hold it, a model keeps to the form only if that is the last thing that it is told.
+  const messages = request.messages.map(asText);
+  if (described) {
+    // A model keeps to the form only if that is the last thing that it is told.
     const opening = messages.findIndex(({ role }) => role !== 'system');
     const content = ['# Tools', PROMPTED, tools.map(describeTool).join('\n')].join('\n\n');
     messages.splice(opening < 0 ? messages.length : opening, 0, { role: 'system', content });
@@ -39,7 +40,7 @@ export function inDialect(request: ChatRequest, { tools: mode, roles, schemas }:
     ...request,
     messages: mergeNeighbours(roles === 'folded' ? messages.map(withoutSystem) : messages),
     tools: described ? [] : tools,
-    schema: constrained ? schemaOfCalls(request) : schema,
+    schema,
   };
 }
 
@@ -48,27 +49,30 @@ function describeTool({ name, description, parameters }: ToolDeclaration): strin
   return `- ${name}: ${description} Arguments: ${JSON.stringify(properties)}, required: ${JSON.stringify(required)}`;
 }
 
-const asConstrained = memoized((message: Message) => asText(message, true));
-const asPrompted = memoized((message: Message) => asText(message, false));
+/** Gemma 4's template would put the text after the call's result and end the turn there, and then open no new one. */
+const withTextAsThought = memoized((message: Message): Message => {
+  if (message.role !== 'assistant' || message.calls.length === 0 || !message.content) return message;
+  const reasoning = [message.reasoning, message.content.trim()].filter(Boolean).join('\n\n');
+  return { ...message, content: '', reasoning };
+});
 
-function asText(message: Message, constrained: boolean): Message {
-  if (message.role === 'tool') {
-    // With the tool's name as the last thing said, a small model calls that tool again.
-    const content = constrained
-      ? `<result>\n${message.content}\n</result>\nGo on with the task.`
-      : `<tool_response name="${message.name}">\n${message.content}\n</tool_response>`;
-    return { role: 'user', content };
-  }
+const asText = memoized((message: Message): Message => {
+  if (message.role === 'tool')
+    return {
+      role: 'user',
+      content: `<tool_response name="${message.name}">\n${message.content}\n</tool_response>`,
+    };
   if (message.role !== 'assistant') return message;
-  const { content, calls } = message;
-  const tagged = ({ name, args }: ToolCall): string =>
-    `<tool_call>\n{"name": ${JSON.stringify(name)}, "arguments": ${spaced(parseArguments(args) ?? {})}}\n</tool_call>`;
-  // A call that was cut off stays as it is. Shown as a last message, it would teach the model to end so.
-  const said = /^\s*\{\s*"tool"/.test(content)
-    ? content
-    : writeCall({ name: FINISH.name, args: JSON.stringify({ text: content }) });
-  const parts = !constrained ? [content, ...calls.map(tagged)] : calls.length ? calls.map(writeCall) : [said];
+  const parts = [message.content, ...message.calls.map(tagged)];
   return { ...message, content: parts.filter(Boolean).join('\n') || '(no reply)', calls: [] };
+});
+
+/** Spaced as models space their JSON, so that a server finds the model's own reply in its cache. */
+function tagged({ name, args }: ToolCall): string {
+  const pairs = Object.entries(parseArguments(args) ?? {}).map(
+    ([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`,
+  );
+  return `<tool_call>\n{"name": ${JSON.stringify(name)}, "arguments": {${pairs.join(', ')}}}\n</tool_call>`;
 }
 
 function withoutSystem(message: Message): Message {

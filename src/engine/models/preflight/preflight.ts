@@ -1,6 +1,6 @@
 import type { Facts, Provider } from '../chat.ts';
-import { isTiny, type Profile, TOOL_MODES } from '../profile.pure.ts';
-import { isLocal, type ProviderSettings, type ServerSettings, statedProfile } from '../settings.ts';
+import { isSmall, type Profile } from '../profile.pure.ts';
+import { isGemma4, isLocal, type ProviderSettings, type ServerSettings, statedProfile } from '../settings.ts';
 import { type Exchange, isRefusal, Probes } from './probes.ts';
 
 const INSPECTION_MS = 15_000;
@@ -40,6 +40,7 @@ export async function preflight(
 
   // Only now that the model is loaded does the server know what context it gave it.
   const facts = await inspect();
+  const names = `${model} ${facts.label ?? ''}`;
   const real = facts.context ?? wantedContext ?? Infinity;
   const context = Math.min(settings.context ?? Infinity, wantedContext ?? Infinity, real);
   profile = {
@@ -49,7 +50,9 @@ export async function preflight(
     speed: heard.speed,
     server: facts.server ?? null,
     digest: facts.digest ?? null,
-    parameters: facts.parameters ?? null,
+    parameters: effectiveParameters(names) ?? facts.parameters ?? null,
+    ...(facts.slots && { slots: facts.slots }),
+    ...(isGemma4(names) && { textAsThought: true }),
   };
 
   options.onStep?.('Asking for a reply that fits a schema');
@@ -67,9 +70,15 @@ export async function preflight(
   };
 }
 
+/** Gemma's E2B has 5.1 billion parameters, but most are tables that it looks up, and it acts like a model of 2. */
+function effectiveParameters(names: string): number | undefined {
+  const billions = /(?<![a-z\d])e(\d+)b(?![a-z\d])/i.exec(names)?.[1];
+  return billions === undefined ? undefined : Number(billions) * 1e9;
+}
+
 const MERIT: Record<Exchange['reached'], number> = { answer: 3, call: 2, 'no-call': 1, refusal: 0 };
 
-/** The first way of offering tools in which the model gets through an exchange, or else in which it gets furthest. */
+/** The first way of offering tools in which the model gets through an exchange. `constrained` needs no call of it. */
 async function chooseTools(
   probes: Probes,
   profile: Profile,
@@ -77,15 +86,14 @@ async function chooseTools(
   facts: Facts,
   options: PreflightOptions,
 ): Promise<Pick<Profile, 'tools' | 'exchange'> & { refusal?: string }> {
-  const possible = {
-    native: facts.tools !== false && profile.roles === 'native',
-    // A tiny model may get through one prompted exchange, and then answers a real task in prose.
-    prompted: !(isTiny(profile) && profile.schemas),
-    constrained: profile.schemas,
-  };
+  // A small model may get through one exchange, and then answers a real task in prose.
+  if (settings.tools ? settings.tools === 'constrained' : isSmall(profile) && profile.schemas)
+    return { tools: 'constrained', exchange: null };
+  const native = facts.tools !== false && profile.roles === 'native';
+  const modes: Profile['tools'][] = native ? ['native', 'prompted'] : ['prompted'];
   let best = { tools: profile.tools, merit: -1 };
   let refusal: string | undefined;
-  for (const tools of settings.tools ? [settings.tools] : TOOL_MODES.filter((mode) => possible[mode])) {
+  for (const tools of settings.tools ? [settings.tools] : modes) {
     options.onStep?.(`Trying an exchange with ${tools} tools`);
     let exchange = await probes.exchange({ ...profile, tools });
     // A model is sampled, so one miss says little.
@@ -98,6 +106,7 @@ async function chooseTools(
       refusal ??= `An exchange with ${tools} tools was refused. ${exchange.why}`;
     if (MERIT[exchange.reached] > best.merit) best = { tools, merit: MERIT[exchange.reached] };
   }
+  if (!settings.tools && profile.schemas) return { tools: 'constrained', exchange: null, refusal };
   return { tools: best.tools, exchange: 'failed', refusal };
 }
 

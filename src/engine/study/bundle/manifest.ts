@@ -83,7 +83,7 @@ export function detached(manifest: Manifest): Manifest {
 
 function unreachable(settings: ProviderSettings): ProviderSettings {
   if (settings.type === 'demo') return DEMO_PROVIDER;
-  const { keyEnv, project, location, ...manner } = settings;
+  const { keyEnv, project, location, folder, ...manner } = settings;
   // No name under .invalid ever resolves.
   return { ...manner, vision: seesImages(settings), type: 'openai', url: 'https://provider.invalid' };
 }

@@ -10,7 +10,11 @@ import { checkSandboxes } from './sandboxes.ts';
 import { checkSuite } from './suite.ts';
 
 /** What works on this machine, and with a study file, whether that study could run. */
-export async function diagnose(store: Store, file?: StudyFile): Promise<Check[]> {
+export async function diagnose(
+  store: Store,
+  file?: StudyFile,
+  onStep?: (step: string) => void,
+): Promise<Check[]> {
   const basics: Check[] = [
     { name: 'tackroom', status: 'ok', detail: `${VERSION} on Node ${process.versions.node}` },
     { name: 'data folder', status: 'ok', detail: store.dir },
@@ -23,7 +27,7 @@ export async function diagnose(store: Store, file?: StudyFile): Promise<Check[]>
   const found = await Promise.all([
     checkSuite(plan),
     checkSandboxes(plan.setup.spec.sandbox),
-    checkModels(store, plan),
+    checkModels(store, plan, onStep),
   ]);
   return [...basics, { name: 'study file', status: 'ok', detail }, ...found.flat()];
 }

@@ -1,6 +1,6 @@
 import { discoverServers } from '../../models/discover.ts';
 import { keysFrom } from '../../models/keys.ts';
-import { describeProfile } from '../../models/profile.pure.ts';
+import { describeProfile, type Profiles } from '../../models/profile.pure.ts';
 import { PROVIDER_DEFAULTS } from '../../models/provider-types.pure.ts';
 import { withProvider } from '../../models/providers.ts';
 import type { Store } from '../../store/store.ts';
@@ -9,7 +9,7 @@ import type { Setup } from '../manifest.ts';
 import type { Plan } from '../plan.ts';
 import { describeEstimate, estimatePlan } from '../preflight/estimate.ts';
 import { checkFit } from '../preflight/fit.ts';
-import { profileModel, type Profiles } from '../preflight/preflight.ts';
+import { profileModel } from '../preflight/preflight.ts';
 import { modelsOf, providerOf } from '../roles.ts';
 import { type Check, check } from './check.ts';
 
@@ -20,8 +20,8 @@ export async function checkLocalServers(): Promise<Check[]> {
   const found = await discoverServers();
   if (found.length === 0) {
     const detail =
-      'None answers at the usual ports of Ollama, llama.cpp and LM Studio. See docs/local-gemma.md.';
-    return [{ name: 'local models', status: 'warning', detail }];
+      'None answers at the usual ports of Ollama, llama.cpp and LM Studio. An embedded model needs none: see `tackroom model list`.';
+    return [{ name: 'model servers', status: 'ok', detail }];
   }
   return found.map(({ type, url, models }) => ({
     name: PROVIDER_DEFAULTS[type].title,
@@ -31,13 +31,20 @@ export async function checkLocalServers(): Promise<Check[]> {
 }
 
 /** Runs the preflight of each of a study's models, one at a time, and sees whether its prompts fit. */
-export async function checkModels(store: Store, plan: Plan): Promise<Check[]> {
+export async function checkModels(
+  store: Store,
+  plan: Plan,
+  onStep?: (step: string) => void,
+): Promise<Check[]> {
   const { setup } = plan;
   const profiles: Profiles = {};
   const checks: Check[] = [];
   for (const name of modelsOf(setup)) {
     const found = await check(`model ${name}`, async () => {
-      const profile = await profileModel(store, setup, name, { signal: new AbortController().signal });
+      const profile = await profileModel(store, setup, name, {
+        signal: new AbortController().signal,
+        onStep: (step) => onStep?.(`${name}: ${step}…`),
+      });
       const warnings = profile.probed ? profile.warnings : await listingWarnings(store, setup, name);
       profiles[name] = profile;
       return {

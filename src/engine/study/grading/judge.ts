@@ -48,8 +48,8 @@ export class Judge {
     this.#prompts = new Prompts(readTextTree(store, study.prompts));
     const own = [...this.#prompts.files].filter(([path]) => path.startsWith('judge/'));
     this.identity = JSON.stringify([this.model, own]);
-    const { settings } = providerOf(study.manifest, this.model);
-    this.#slots = pLimit(concurrencyOf(settings));
+    const { provider, settings } = providerOf(study.manifest, this.model);
+    this.#slots = pLimit(concurrencyOf(provider, study.manifest.providers, study.manifest.profiles));
     this.#sees = seesImages(settings);
   }
 

@@ -2,15 +2,14 @@ import { sum, sumIfKnown } from '../../collections.pure.ts';
 import { formatSeconds, formatTokens, formatUsd } from '../../figures.pure.ts';
 import { lastPreflight } from '../../models/catalog.ts';
 import type { Usage } from '../../models/chat.ts';
-import { isTiny, type Profile } from '../../models/profile.pure.ts';
+import { isSmall, type Profile, type Profiles } from '../../models/profile.pure.ts';
 import type { Role } from '../../models/recording.ts';
 import { costOf, priceOf, statedProfile } from '../../models/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { jobSlots } from '../manifest.ts';
+import { timeSlots } from '../manifest.ts';
 import type { Plan } from '../plan.ts';
 import { providerOf } from '../roles.ts';
 import { workloadOf } from '../workload.ts';
-import type { Profiles } from './preflight.ts';
 
 /** What a plan's rollouts and stages may come to. Grading is left out. */
 export interface Estimate {
@@ -28,7 +27,8 @@ const TYPICAL = {
   rollout: { input: 24_000, cached: 20_000, output: 1500 },
   agentic: { input: 100_000, cached: 85_000, output: 2500 },
   'one-shot': { input: 5000, cached: 0, output: 500 },
-  tiny: { input: 1300, cached: 0, output: 150 },
+  constrained: { input: 2000, cached: 1500, output: 350 },
+  small: { input: 1400, cached: 900, output: 170 },
 } satisfies Record<string, Usage>;
 const REASONING_FACTOR = 3;
 const RECENT_CALLS = 5000;
@@ -52,12 +52,14 @@ export function estimatePlan(store: Store | null, plan: Plan, profiles: Profiles
       const { settings, model } = providerOf(setup, name);
       const probed = store && settings.type !== 'demo' ? lastPreflight(store, settings, model) : null;
       const past = store && meanJob(store, name, role);
-      const job = past ?? typicalJob(role, profiles[name] ?? probed ?? statedProfile(settings, model));
+      const profile = profiles[name] ?? probed ?? statedProfile(settings, model);
+      const job = past ?? typicalJob(role, profile);
+      const parallel = timeSlots({ ...setup, profiles: { [setup.models.solver]: profile } });
       const price = priceOf(settings, model);
       return {
         tokens: count * (job.input + job.output),
         usd: price && count * costOf(job, price),
-        seconds: job.ms === null ? null : (count * job.ms) / 1000 / jobSlots(setup),
+        seconds: job.ms === null ? null : (count * job.ms) / 1000 / parallel,
         past,
       };
     });
@@ -70,9 +72,10 @@ export function estimatePlan(store: Store | null, plan: Plan, profiles: Profiles
 }
 
 function typicalJob(role: Role, profile: Profile): Job {
-  const { stages, reasoning, speed } = profile;
-  const stage = stages === 'one-shot' && isTiny(profile) ? 'tiny' : stages;
-  const { input, cached, output: said } = TYPICAL[role === 'solver' ? 'rollout' : stage];
+  const { tools, stages, reasoning, speed } = profile;
+  const stage = stages === 'one-shot' && isSmall(profile) ? 'small' : stages;
+  const rollout = tools === 'constrained' ? tools : 'rollout';
+  const { input, cached, output: said } = TYPICAL[role === 'solver' ? rollout : stage];
   const output = said * (reasoning ? REASONING_FACTOR : 1);
   return {
     input,

@@ -7,12 +7,12 @@ import { Prompts } from '../../executors/prompts.ts';
 import { SURFACES, visibleText } from '../../harness/surface.pure.ts';
 import { INSTRUCTION_TOKENS } from '../../method/one-shot/run.ts';
 import { contextRemedy } from '../../models/preflight/preflight.ts';
+import type { Profiles } from '../../models/profile.pure.ts';
 import type { Role } from '../../models/recording.ts';
 import { tokensIn } from '../../models/tokens.ts';
 import type { Plan } from '../plan.ts';
 import { providerOf } from '../roles.ts';
 import { workloadOf } from '../workload.ts';
-import type { Profiles } from './preflight.ts';
 
 /** The least that a reply needs. */
 const REPLY_TOKENS = 256;
@@ -20,7 +20,7 @@ const REPLY_TOKENS = 256;
 /** Throws if the part of some prompt that is never trimmed would not fit its model's context. */
 export async function checkFit(plan: Plan, profiles: Profiles): Promise<void> {
   const { setup, runs } = plan;
-  const prompts = plan.prompts ? new Prompts(plan.prompts) : await Prompts.stock();
+  const prompts = await Prompts.pinned(plan.prompts ?? new Map());
   const tokensOf = (...names: string[]): number =>
     tokensIn(names.map((name) => prompts.files.get(`${name}.md`)).join(''));
   const tasks = new Set(runs.map(({ task }) => task));

@@ -1,6 +1,6 @@
 import { preflightModel } from '../../models/catalog.ts';
 import { keysFrom } from '../../models/keys.ts';
-import { describeProfile, type Profile } from '../../models/profile.pure.ts';
+import { describeProfile, type Profile, type Profiles } from '../../models/profile.pure.ts';
 import type { PreflightOptions } from '../../models/preflight/preflight.ts';
 import { endpointOf } from '../../models/providers.ts';
 import { needsProbe, statedProfile } from '../../models/settings.ts';
@@ -10,9 +10,6 @@ import type { Plan } from '../plan.ts';
 import { modelsOf, providerOf } from '../roles.ts';
 import { describeEstimate, estimatePlan } from './estimate.ts';
 import { checkFit } from './fit.ts';
-
-/** By `provider/model`. */
-export type Profiles = Record<string, Profile>;
 
 /** Probes one of a study's models, unless its provider states all that is needed. A missing key fails either way. */
 export async function profileModel(
@@ -46,8 +43,8 @@ export async function preflightPlan(
       continue;
     }
     const probing = needsProbe(providerOf(plan.setup, name).settings);
-    if (probing) onNotice(`Trying ${name} out. It may have to load first.`);
-    const profile = await profileModel(store, plan.setup, name, { signal });
+    const onStep = (step: string): void => onNotice(`${name}: ${step}…`);
+    const profile = await profileModel(store, plan.setup, name, { signal, onStep });
     if (probing)
       for (const line of [describeProfile(profile), ...profile.warnings]) onNotice(`${name}: ${line}`);
     profiles[name] = profile;

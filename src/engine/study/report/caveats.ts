@@ -20,6 +20,7 @@ export const DEPARTURES = [
   'Components can be pinned.',
   'Each editing and reflecting stage gets a computed contrast brief. The prompts are Tackroom’s own.',
   'A small model may get one-shot stages, which see clipped evidence and can make fewer kinds of edit.',
+  'Where the selector has under five billion parameters, results are checked for plain faults and counted as votes before it is asked.',
 ] as const;
 
 /** What a study ran on and under, from its manifest. */

@@ -1,4 +1,4 @@
-import { isTiny } from '../../models/profile.pure.ts';
+import { isSmall } from '../../models/profile.pure.ts';
 import { seesImages } from '../../models/settings.ts';
 import type { Store } from '../../store/store.ts';
 import { isImported } from '../manifest.ts';
@@ -31,12 +31,12 @@ export function judgingOf(store: Store, { id, manifest }: Study): Judging | null
   return { model, vision: seesImages(providerOf(manifest, model).settings), ...spent };
 }
 
-/** A tiny model tends to repeat the criterion as if the work had said it, and passes it. */
+/** A small model tends to repeat the criterion as if the work had said it, and passes it. */
 export function weakJudgeWarnings({ manifest }: Study, judging: Judging | null): string[] {
   const profile = judging && manifest.profiles?.[judging.model];
-  if (!profile || !isTiny(profile)) return [];
+  if (!profile || !isSmall(profile)) return [];
   return [
-    `The judge ${judging.model} has under four billion parameters, and its verdicts may be no better than chance. ` +
+    `The judge ${judging.model} has under five billion parameters, and its verdicts may be no better than chance. ` +
       'Grade again with a larger one: `tackroom grade ID --judge provider/model`.',
   ];
 }

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { FlaskConical, Play } from 'lucide-react';
+import { FlaskConical, Play, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Profile } from '../../../engine/models/profile.pure.ts';
 import type { Price } from '../../../engine/models/settings.ts';
@@ -8,6 +8,7 @@ import {
   api,
   Button,
   Callout,
+  confirm,
   Columns,
   CopyButton,
   Dialog,
@@ -16,6 +17,7 @@ import {
   formatCount,
   LinkButton,
   NumberInput,
+  queryClient,
   Row,
   Section,
   Spinner,
@@ -28,7 +30,7 @@ import type { ModelRecord, Provider } from './providers.ts';
 const TOOLS: Record<Profile['tools'], string> = {
   native: 'Native, through the server',
   prompted: 'Described in the prompt, and called in text',
-  constrained: 'Described in the prompt, and held to a schema',
+  constrained: 'Code blocks, each saved or run',
 };
 
 const PRICES = [
@@ -55,6 +57,20 @@ export function ModelDialog({ provider, record, operation, onClose }: Props): Re
   );
   const running = operation?.status === 'running';
 
+  const remove = useMutation(
+    api.settings.removeModel.mutationOptions({
+      onSuccess() {
+        onClose();
+        void queryClient.invalidateQueries({ queryKey: api.settings.served.key() });
+      },
+    }),
+  );
+  async function removeDownload(): Promise<void> {
+    const description = 'Its file is deleted. Its studies stay, and it can be pulled again.';
+    if (await confirm({ title: `Remove ${model}?`, description, action: 'Remove', danger: true }))
+      remove.mutate({ model });
+  }
+
   const { input, output } = typed;
   const price = input === undefined || output === undefined ? null : { ...typed, input, output };
   const savable =
@@ -72,6 +88,11 @@ export function ModelDialog({ provider, record, operation, onClose }: Props): Re
             Use in a study
           </LinkButton>
           <CopyButton text={model} label="Copy its name" />
+          {provider.settings.type === 'embedded' && !/\.gguf$/i.test(model) && (
+            <Button icon={Trash2} onClick={() => void removeDownload()}>
+              Remove…
+            </Button>
+          )}
         </>
       }
     >

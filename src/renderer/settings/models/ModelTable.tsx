@@ -76,7 +76,9 @@ export function ModelTable({ provider, served }: { provider: Provider; served: S
       {records.length === 0 ? (
         <p className={styles.checking}>
           It lists no models.{' '}
-          {provider.settings.type === 'ollama' ? 'Pull one below.' : 'Type the name of one above.'}
+          {['ollama', 'embedded'].includes(provider.settings.type)
+            ? 'Pull one below.'
+            : 'Type the name of one above.'}
         </p>
       ) : (
         <div className={styles.framed}>

@@ -32,7 +32,7 @@ function Providers({ providers }: { providers: Provider[] }): ReactNode {
   const [chosen, setChosen] = useSearchParam('provider');
   const [adding, setAdding] = useState(false);
   const answers = useQueries({ queries: providers.map(servedQuery) });
-  const answering = providers.find((_, index) => answers[index]?.isSuccess);
+  const answering = providers.find((_, index) => answers[index]?.data?.length);
   const shown = providers.find(({ name }) => name === chosen) ?? answering ?? providers[0];
   useCommands('Settings', [
     { title: 'Add a provider…', icon: Plus, run: () => setAdding(true) },

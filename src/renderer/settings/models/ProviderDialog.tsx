@@ -104,16 +104,20 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
           />
         </Field>
       </Columns>
-      <Field label="Address" error={faultIn('url')}>
-        {text('url', usual.url ?? 'http://127.0.0.1:8000/v1')}
-      </Field>
-      <Field
-        label="Key variable"
-        error={faultIn('keyEnv')}
-        hint="The name that its key goes by, such as LAB_API_KEY, and not the key. You enter that next."
-      >
-        {text('keyEnv', usual.keyEnv ?? 'None needed')}
-      </Field>
+      {type !== 'embedded' && (
+        <>
+          <Field label="Address" error={faultIn('url')}>
+            {text('url', usual.url ?? 'http://127.0.0.1:8000/v1')}
+          </Field>
+          <Field
+            label="Key variable"
+            error={faultIn('keyEnv')}
+            hint="The name that its key goes by, such as LAB_API_KEY, and not the key. You enter that next."
+          >
+            {text('keyEnv', usual.keyEnv ?? 'None needed')}
+          </Field>
+        </>
+      )}
       {type === 'vertex' && (
         <Columns>
           <Field
@@ -131,7 +135,7 @@ export function ProviderDialog({ provider, taken, onSaved, onClose }: Props): Re
       <Disclosure summary="Limits and overrides">
         <Columns>
           <Field label="Calls at once" error={faultIn('concurrency')}>
-            {number('concurrency', '1 local, 8 hosted')}
+            {number('concurrency', BY_PREFLIGHT)}
           </Field>
           <Field label="Context, in tokens" error={faultIn('context')}>
             {number('context', BY_PREFLIGHT)}

@@ -51,8 +51,14 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
               {titleOf(provider)} {settings.scripted && <ScriptedBadge />}
             </h2>
             <p className="muted truncate">
-              {!builtIn && `${PROVIDER_DEFAULTS[settings.type].title} at `}
-              <span className="mono">{settings.url}</span>
+              {settings.type === 'embedded' ? (
+                'Runs a GGUF file inside Tackroom, with no server.'
+              ) : (
+                <>
+                  {!builtIn && `${PROVIDER_DEFAULTS[settings.type].title} at `}
+                  <span className="mono">{settings.url}</span>
+                </>
+              )}
             </p>
           </div>
           <Button
@@ -89,8 +95,8 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
       {!lacksKey(provider) && !served.isPending && !(served.error && provider.local) && (
         <ModelTable provider={provider} served={served.isSuccess ? served.data : []} />
       )}
-      {settings.type === 'ollama' && served.isSuccess && (
-        <Pull provider={name} onPulled={() => void served.refetch()} />
+      {(settings.type === 'ollama' || settings.type === 'embedded') && served.isSuccess && (
+        <Pull provider={name} type={settings.type} onPulled={() => void served.refetch()} />
       )}
       {editing && <ProviderDialog provider={provider} taken={[]} onClose={() => setEditing(false)} />}
     </Scroll>

@@ -18,7 +18,19 @@ import { dismiss, type Operation, useOperations } from '../operations.ts';
 import { Prose } from '../Prose.tsx';
 import styles from '../Settings.module.css';
 
-export function Pull({ provider, onPulled }: { provider: string; onPulled: () => void }): ReactNode {
+const NAMES = {
+  ollama: 'By its name at ollama.com/library.',
+  embedded:
+    'gemma4:e2b, gemma4:e4b, gemma4:12b or gemma4:26b, or any other as hf:OWNER/REPOSITORY:QUANTIZATION.',
+};
+
+interface Props {
+  provider: string;
+  type: keyof typeof NAMES;
+  onPulled: () => void;
+}
+
+export function Pull({ provider, type, onPulled }: Props): ReactNode {
   const [typed, setTyped] = useState('');
   const pulls = useOperations('pull', onPulled).filter(({ subject }) => subject.startsWith(`${provider}/`));
   const pull = useMutation(
@@ -31,7 +43,7 @@ export function Pull({ provider, onPulled }: { provider: string; onPulled: () =>
     <Stack>
       <Field
         label="Pull a model"
-        hint="By its name at ollama.com/library. The download goes on while you do other things."
+        hint={`${NAMES[type]} The download goes on while you do other things.`}
         error={pull.error?.message}
       >
         <form
@@ -41,7 +53,7 @@ export function Pull({ provider, onPulled }: { provider: string; onPulled: () =>
             pull.mutate({ model: `${provider}/${model}` });
           }}
         >
-          <Input mono placeholder="gemma4:12b" value={typed} onChange={setTyped} />
+          <Input mono placeholder="gemma4:e4b" value={typed} onChange={setTyped} />
           <Button type="submit" icon={Download} disabled={!model}>
             Pull
           </Button>

@@ -100,7 +100,8 @@ export function Found(): ReactNode {
         ))}
         {!servers.isPending && !servers.data?.length && (
           <Finding status="waiting" title="No local model server">
-            {servers.error?.message} Start <Outside href="https://ollama.com">Ollama</Outside>,{' '}
+            {servers.error?.message} An embedded model needs none. To use one, start{' '}
+            <Outside href="https://ollama.com">Ollama</Outside>,{' '}
             <Outside href="https://lmstudio.ai">LM Studio</Outside>’s server or llama.cpp’s{' '}
             <code>llama-server</code>. On its usual port, each needs no set-up here.
           </Finding>

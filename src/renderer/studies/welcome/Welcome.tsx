@@ -1,14 +1,12 @@
-import { Play, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, LinkButton, PageHeader, Row, Scroll, Stack } from '../../ui/index.ts';
-import { useDemo } from '../actions.ts';
+import { PageHeader, Scroll, Stack } from '../../ui/index.ts';
 import { ImportBundle } from '../bundle/ImportBundle.tsx';
 import { Found } from './Found.tsx';
 import { Method } from './Method.tsx';
+import { Start } from './Start.tsx';
 import styles from './Welcome.module.css';
 
 export function Welcome(): ReactNode {
-  const demo = useDemo();
   return (
     <>
       <PageHeader title="Get started" actions={<ImportBundle />} />
@@ -24,22 +22,7 @@ export function Welcome(): ReactNode {
           <div className={styles.picture}>
             <Method />
           </div>
-          <Row wrap>
-            <Button
-              variant="primary"
-              icon={Play}
-              busy={demo.isPending}
-              onClick={() => demo.mutate(undefined)}
-            >
-              Run the demo
-            </Button>
-            <LinkButton href="/studies/new" icon={Plus}>
-              New study
-            </LinkButton>
-            <p className={styles.aside}>
-              The demo needs no set-up. Its model is scripted; its commands and grades are real.
-            </p>
-          </Row>
+          <Start />
         </Stack>
         <Found />
       </Scroll>
