@@ -78,11 +78,6 @@ export function jobSlots(setup: Setup): number {
   );
 }
 
-/** How many jobs' recorded time passes at once. Where slots share a processor, each records only its share. */
-export function timeSlots(setup: Setup): number {
-  return setup.profiles?.[setup.models.solver]?.slots ? 1 : jobSlots(setup);
-}
-
 export function armNamed({ arms }: Setup, name: string): Arm {
   const arm = arms.find((candidate) => candidate.name === name);
   if (!arm) throw new Error(`The study has no arm named ${name}`);

@@ -12,7 +12,7 @@ import { graphOf, takesTurns } from '../method/methods.ts';
 import type { Activity, ModelActivity } from '../models/activity.pure.ts';
 import { callsUnderWay } from '../models/activity.ts';
 import type { Store } from '../store/store.ts';
-import { armNamed, isImported, type Manifest, timeSlots } from './manifest.ts';
+import { armNamed, isImported, jobSlots, type Manifest } from './manifest.ts';
 import type { Spent } from './spend.ts';
 import type { Study } from './studies.ts';
 import { added, type Sums, sumsOf, type TalliedRun, talliedRuns } from './tally.ts';
@@ -82,7 +82,7 @@ export function progressOf(store: Store, study: Study): Progress {
     // A study can end no sooner than its longest chain, nor than its work spread over every slot.
     secondsLeft:
       all.finished && !isImported(manifest)
-        ? Math.max(left.chainMs, left.workMs / timeSlots(manifest)) / 1000
+        ? Math.max(left.chainMs, left.workMs / jobSlots(manifest)) / 1000
         : null,
   };
 }

@@ -6,7 +6,7 @@ import { isSmall, type Profile, type Profiles } from '../../models/profile.pure.
 import type { Role } from '../../models/recording.ts';
 import { costOf, priceOf, statedProfile } from '../../models/settings.ts';
 import type { Store } from '../../store/store.ts';
-import { timeSlots } from '../manifest.ts';
+import { jobSlots } from '../manifest.ts';
 import type { Plan } from '../plan.ts';
 import { providerOf } from '../roles.ts';
 import { workloadOf } from '../workload.ts';
@@ -54,7 +54,8 @@ export function estimatePlan(store: Store | null, plan: Plan, profiles: Profiles
       const past = store && meanJob(store, name, role);
       const profile = profiles[name] ?? probed ?? statedProfile(settings, model);
       const job = past ?? typicalJob(role, profile);
-      const parallel = timeSlots({ ...setup, profiles: { [setup.models.solver]: profile } });
+      // Where slots share a processor, a call's time is its share of it.
+      const parallel = profile.slots ? 1 : jobSlots(setup);
       const price = priceOf(settings, model);
       return {
         tokens: count * (job.input + job.output),
