@@ -1,4 +1,5 @@
 import type { Store } from '../engine/store/store.ts';
+import { checkerAlwaysRaised } from '../engine/study/report/caveats.ts';
 import { type Report, reportOf } from '../engine/study/report/report.ts';
 import type { Study } from '../engine/study/studies.ts';
 import { viewOf } from '../engine/study/view.ts';
@@ -19,5 +20,5 @@ export function printStudy(
 }
 
 export function hasGradingError({ outcomes }: Report): boolean {
-  return outcomes.some(({ gradingError }) => gradingError !== null);
+  return outcomes.some(({ gradingError }) => gradingError !== null) || checkerAlwaysRaised(outcomes);
 }

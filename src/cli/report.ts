@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { InputError, messageOf } from '../engine/errors.ts';
 import type { ReportFormat } from '../engine/study/report/formats.ts';
@@ -18,7 +18,7 @@ export function run(options: Options, id: string): Promise<void> {
   return withStudy(options, id, async (store, study) => {
     const report = portableReport(store, study, options);
     const { format = 'text', output } = options;
-    if (output !== undefined) return save(options, output, await asFile(report, options));
+    if (output !== undefined) return save(options, output, await asFile(report, options), study.id);
     if (format !== 'text' && !options.json) process.stdout.write(await asFile(report, options));
     else print(options, withoutRuns(report), () => reportText(report, allSections(report)));
   });
@@ -37,7 +37,18 @@ async function asFile(report: Report, { format, output = '' }: Options): Promise
   return found[1].write(report);
 }
 
-function save(options: GlobalOptions, path: string, text: string): void {
+function save(options: GlobalOptions, path: string, text: string, id: string): void {
+  // A report begins with its study's id, or as CSV with its columns.
+  const opening = text.slice(
+    0,
+    text.startsWith('arm,') ? text.indexOf(',status') : text.indexOf(id) + id.length,
+  );
+  const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
+  const present = isFile ? readFileSync(path, 'utf8') : '';
+  if (present && !present.startsWith(opening))
+    throw new InputError(
+      `${path} exists, and is not a report of this study. Remove it, or name another file.`,
+    );
   try {
     writeFileSync(path, text);
   } catch (error) {

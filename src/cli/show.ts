@@ -75,7 +75,7 @@ function ledgerText(run: TaskView): (string | false)[] {
     ...rollout,
     job: `rollout ${rollout.label}`,
     outcome: rollout.status,
-    remark: rollout.error ?? rollout.gradingError,
+    remark: rollout.error ?? rollout.gradingError ?? rollout.raised,
   });
   const stageLine = (stage: TaskView['stages'][number]): Line => ({
     ...stage,

@@ -7,6 +7,25 @@ export function formatScore(score: number | null): string {
   return score === null ? UNKNOWN : `${(score * 100).toFixed(1)}%`;
 }
 
+/** A mean over `graded` results, beside which `ungraded` more could each have any score. */
+export interface Standing {
+  mean: number | null;
+  graded: number;
+  ungraded: number;
+}
+
+/** The least and the most that the mean of all could be. Null if none is graded. */
+export function rangeOf({ mean, graded, ungraded }: Standing): [number, number] | null {
+  const all = graded + ungraded;
+  return mean === null ? null : [(mean * graded) / all, (mean * graded + ungraded) / all];
+}
+
+/** The mean, or while any result is ungraded, the range that those allow. The graded alone could flatter. */
+export function formatStanding(standing: Standing): string {
+  const range = standing.ungraded ? rangeOf(standing) : null;
+  return range ? range.map(formatScore).join(' to ') : formatScore(standing.mean);
+}
+
 /** A difference of scores, in signed percentage points. */
 export function formatPoints(difference: number | null): string {
   if (difference === null) return UNKNOWN;

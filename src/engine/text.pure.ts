@@ -28,3 +28,10 @@ export function withNewlines(text: string): string {
 export function withFullStop(text: string): string {
   return /[.?!]$/.test(text) ? text : `${text}.`;
 }
+
+/** In a Markdown fence that nothing in it can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}\n${text.replace(/^\n+|\n+$/g, '')}\n${fence}`;
+}

@@ -83,7 +83,8 @@ test('a bundle holds no key, path, answer key or other study, and inputs only if
     provider: { keyEnv: 'BUNDLE_KEY' },
     files: {
       'base/systemprompt.md': 'Be careful.',
-      'tasks/d/t2/grading/check.py': 'raise ValueError("KEY-MARKER")',
+      'tasks/d/t2/grading/check.py': 'raise SystemExit("KEY-MARKER")',
+      'tasks/d/t1/grading/check.py': 'raise ValueError("KEY-MARKER")',
     },
     spec: { harness: './base', grading: { egress: { allow: ['mirror.test'] } } },
     plays: { solver: [bash(`echo ${said()} > output/log.txt; printf '\\0%s' ${other.data} > output/raw`)] },

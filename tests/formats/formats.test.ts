@@ -7,8 +7,8 @@ import { openStore } from '../../src/engine/store/store.ts';
 import { cli } from '../support/cli.ts';
 import { tempDir } from '../support/temp.ts';
 
-/** Sentences that are worked out anew, which a later version may put otherwise. */
-const WORDING = ['warnings', 'conditions', 'departures', 'statement', 'agent'];
+/** Sentences and intervals that are worked out anew, which a later version may put otherwise. */
+const WORDING = ['warnings', 'conditions', 'departures', 'statement', 'agent', 'low', 'high'];
 
 function schemaOf(data: string) {
   const store = openStore(data);

@@ -1,9 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { stockHarness } from '../../src/engine/harness/folder.ts';
 import { applyEdits, formatProblem } from '../../src/engine/harness/problem.pure.ts';
 import { alwaysOnSize, componentOf, componentsOf, inventory } from '../../src/engine/harness/surface.pure.ts';
 import { autotrigger } from '../../src/engine/harness/triggers.pure.ts';
 import { validate } from '../../src/engine/harness/validate.pure.ts';
+import { reverted } from '../../src/engine/study/harness-source.ts';
 import { codex, opencode, roughTree, skill, tree } from './trees.ts';
 
 const SKILL = 'skills/sum/SKILL.md';
@@ -182,4 +184,17 @@ describe('autotrigger', () => {
       }),
     );
   });
+});
+
+test('a line that loads a skill which is gone is a problem, and an ablation takes it out with the skill', async () => {
+  const surface = opencode;
+  const base = await stockHarness(surface);
+  const sums = '---\nname: sums\ndescription: Before a sum\n---\nCarry the ones.\n';
+  const edited = autotrigger(surface, new Map([...base, ['skills/sums/SKILL.md', sums]]));
+
+  const deleted = new Map([...edited].filter(([path]) => !path.startsWith('skills/')));
+  const [problem] = validate(surface, deleted);
+  expect(problem).toMatchObject({ path: 'guardrails.md', line: 3, rule: 'trigger' });
+  expect(applyEdits(deleted, problem.fix!.edits)).toEqual(base);
+  expect(reverted(surface, edited, base, ['skills'])).toEqual(base);
 });

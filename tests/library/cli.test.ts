@@ -75,7 +75,7 @@ test('a trial pairs rollouts with and without a lesson, outlives its study, and 
   const ran = await run('trial', 'a1', '--config', file, '--repeats', '2', '--json');
   const result = {
     scripted: true,
-    target: { pairs: 4, mean: 1, low: 1, high: 1, few: true },
+    target: { pairs: 4, mean: 1, low: expect.closeTo(-0.68, 1), high: 1, few: true },
     control: { pairs: 2, mean: -1 },
   };
   expect([ran.code, ran.json()]).toMatchObject([0, result]);

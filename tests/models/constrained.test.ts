@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { codeBlocksIn, fenced } from '../../src/engine/executors/builtin/constrained/blocks.ts';
+import { codeBlocksIn } from '../../src/engine/executors/builtin/constrained/blocks.ts';
 import { readTextTree } from '../../src/engine/store/trees.ts';
+import { fenced } from '../../src/engine/text.pure.ts';
 import type { StudyOptions } from '../support/study.ts';
 import { type Json, ranOnOllama } from './servers.ts';
 

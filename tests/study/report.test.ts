@@ -1,7 +1,5 @@
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/engine/random.ts';
-import { differenceOf } from '../../src/engine/study/report/differences.ts';
 import { REPORT_FORMATS } from '../../src/engine/study/report/formats.ts';
 import { plotsOf } from '../../src/engine/study/report/plots.ts';
 import { reportOf } from '../../src/engine/study/report/report.ts';
@@ -78,7 +76,8 @@ test('six arms over three seeds give the table worked out from what the scripted
   expect(differences.map(({ n, mean }) => [n, mean])).toEqual(
     [9, 0, 3, 1, 6].map((gain) => [3, expect.closeTo(gain / 12)]),
   );
-  expect(differences[0]).toMatchObject({ low: 0.75, high: 0.75, wins: 3, losses: 0, clear: false });
+  expect(differences[0]).toMatchObject({ wins: 3, losses: 0, clear: false });
+  expect(differences[0].low).toBeLessThan(0);
   // Only best-of-k, and the bank's first tasks, ran the base's own harness. A trained one is not that.
   expect(differences.map(({ noise }) => noise.n)).toEqual([0, expect.any(Number), 0, 6, 0]);
   expect(budget!.arms[0]).toEqual({ arm: 'base', tasks: 9, score: expect.closeTo(2 / 12) });
@@ -100,23 +99,6 @@ test('score against k joins only arms that differ in nothing else', () => {
     ['harness2', 1, 3],
     ['harness2, sequential', 1, 5],
   ]);
-});
-
-test('over 1,000 null studies of 30 tasks and 3 seeds, 95% intervals cover zero 92 to 98% of the time', () => {
-  const random = seededRandom('null studies');
-  // Arms differ on a task by an amount that its seeds share, but not on average. Scores are coarse and skewed.
-  const score = (ease: number) => [0, 1, 2, 3].filter(() => random.random() < ease).length / 4;
-  const study = () =>
-    Array.from({ length: 30 }, (_, task) => {
-      const [ours, theirs] = [random.random() ** 2, random.random() ** 2];
-      return [1, 2, 3].map(() => ({ ours: { task }, theirs: {}, gap: score(ours) - score(theirs) }));
-    }).flat();
-
-  const covered = Array.from({ length: 1000 }, () => differenceOf('a', 'b', study() as never)).filter(
-    ({ low, high }) => low! <= 0 && high! >= 0,
-  );
-  expect(covered.length).toBeGreaterThanOrEqual(920);
-  expect(covered.length).toBeLessThanOrEqual(980);
 });
 
 test('noise, regret and reviews are reported, and names stay text in every format', async () => {

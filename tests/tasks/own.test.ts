@@ -68,9 +68,10 @@ test.each([
   [{ 'd/a/task.md': Buffer.from('\uFEFFA', 'utf16le') }, 'Save it as UTF-8'],
   [{ 'd/a/task.md': 'a'.repeat(2 ** 20 + 1) }, 'over 1 MiB'],
   [
-    { 'd/a/task.md': 'A', 'd/a/grading/rubric.yaml': 'criteria:\n- Fine # note\n- Names invoice #42' },
+    { 'd/a/task.md': 'A', 'd/a/grading/rubric.yaml': 'criteria:\n- Fine\n- Names invoice #42' },
     ':3: YAML drops',
   ],
+  [{ 'd/a/task.md': 'A', 'd/a/grading/rubric.yaml': 'criteria:\n- Cites ticket # 42' }, ':2: YAML drops'],
   [{ 'd/a/task.md': 'A', 'd/a/grading/expected.json': '' }, 'has no check.py or rubric.yaml'],
   [{ 'd/a/task.md': 'A', 'd/a/grading/check.py': '', 'd/a/grading/rubric.yml': '' }, 'Keep one'],
   [{ 'd/a/task.md': 'A', 'd/a/input/x': '' }, 'Move it to inputs/'],

@@ -91,7 +91,7 @@ describeUnless(chromiumMissing, 'the Library view', () => {
     await page.getByRole('tab', { name: 'Trials' }).click();
     await page.getByRole('button', { name: 'Run a trial…' }).click();
     await page.getByRole('button', { name: 'Run 6 rollouts' }).click();
-    await page.getByText(/3 pairs; 95% interval \+100.0 to \+100.0/).waitFor({ timeout: 60_000 });
+    await page.getByText(/3 pairs; 95% interval −4\d\.\d to \+100.0/).waitFor({ timeout: 60_000 });
     await expectAccessible(page);
   }, 120_000);
 });

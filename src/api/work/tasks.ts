@@ -1,6 +1,7 @@
 import { InputError } from '../../engine/errors.ts';
 import type { Files } from '../../engine/files.ts';
 import type { Store } from '../../engine/store/store.ts';
+import { requireCompiling } from '../../engine/study/grading/compile.ts';
 import { readDocument } from '../../engine/tasks/documents.ts';
 import { clipDocument, type ShownDocument } from '../../engine/tasks/documents/clip.ts';
 import { openSuite } from '../../engine/tasks/registry.ts';
@@ -60,6 +61,7 @@ export async function write(store: Store, location: string, task: NewTask): Prom
   const { format } = await list(store, location);
   if (format !== 'own')
     throw new InputError('Tasks can be added only to a folder of your own tasks. Choose another suite.');
+  if (task.grading?.file === 'check.py') await requireCompiling([['check.py', task.grading.text]]);
   return writeTask(location, task);
 }
 

@@ -48,7 +48,7 @@ function unproven(surface: Surface, harness: Harness, unchangedFrom?: Harness): 
     .map((path) => [path, harness.get(path) ?? '']);
 }
 
-async function pythonProblems(files: [string, string][], sandbox: Sandbox): Promise<Problem[]> {
+export async function pythonProblems(files: [string, string][], sandbox: Sandbox): Promise<Problem[]> {
   if (files.length === 0) return [];
   const program = await readFile(resourcePath('harnesses', 'compile.py'), 'utf8');
   // Starting from the root keeps a json.py in the working folder from standing in for Python's own.

@@ -54,6 +54,26 @@ export function triggerProblems(surface: Surface, harness: Harness, skills: Defi
     });
 }
 
+/** Lines that tell the agent to load a skill which is not there, as after a renaming. */
+export function danglingTriggers(surface: Surface, harness: Harness, skills: Definition[]): Problem[] {
+  const trigger = new RegExp(surface.trigger.action.replaceAll('.', '\\.').replace('NAME', '([\\w-]+)'));
+  const visible = visibleText(surface, harness);
+  return surface.alwaysOn.flatMap((path) =>
+    (harness.get(path) ?? '').split('\n').flatMap((line, index): Problem | [] => {
+      const [action = '', name] = trigger.exec(line) ?? [];
+      if (!name || !visible.includes(action) || skills.some((skill) => skill.name === name)) return [];
+      const text = withoutTriggers(surface, harness, [name]).get(path) ?? '';
+      return {
+        path,
+        line: index + 1,
+        rule: 'trigger',
+        message: `This says to ${action}, and there is no such skill. Remove the line, or add the skill.`,
+        fix: { title: 'Remove the line', edits: [{ path, text }] },
+      };
+    }),
+  );
+}
+
 /** Null if the skill does not say when it applies, or the line would pass the cap. */
 function triggerEdit(surface: Surface, harness: Harness, skill: Definition, path: string): Edit | null {
   // Comment marks in a description could hide this line, or the ones before it.

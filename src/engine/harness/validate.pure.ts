@@ -5,7 +5,7 @@ import { pathProblems } from './paths.pure.ts';
 import type { Problem } from './problem.pure.ts';
 import { scriptReferenceProblems } from './script-references.pure.ts';
 import { alwaysOnSize, componentOf, componentsOf, HOOKS_PATH, type Surface } from './surface.pure.ts';
-import { triggerProblems } from './triggers.pure.ts';
+import { danglingTriggers, triggerProblems } from './triggers.pure.ts';
 
 /** Each plugin runs in a worker of its own. */
 const MAX_PLUGINS = 16;
@@ -21,6 +21,7 @@ export function validate(surface: Surface, harness: Harness): Problem[] {
     ...budgetProblems(surface, harness),
     ...skills.flatMap((skill) => skillProblems(surface, skill)),
     ...triggerProblems(surface, harness, skills),
+    ...danglingTriggers(surface, harness, skills),
     ...subagents.flatMap((subagent) => subagentProblems(surface, subagent)),
     ...prose.flatMap((path) => scriptReferenceProblems(harness, path)),
     ...pluginCountProblems(surface, harness),

@@ -68,6 +68,14 @@ export function saveKey(dataDir: string, variable: string, typed: string | null)
   if (key !== undefined && (!KEY.test(key) || key.includes("'"))) {
     throw new InputError('That holds a space or a character that no key has. Copy the key again.');
   }
+  writeKey(dataDir, variable, key);
+}
+
+export function removeKey(dataDir: string, variable: string): void {
+  if (fromFile(dataDir, variable)) writeKey(dataDir, variable);
+}
+
+function writeKey(dataDir: string, variable: string, key?: string): void {
   const others = envLines(dataDir).filter((line) => valueIn(line, variable) === undefined);
   const text = [others.join('\n').trim(), key && `${variable}='${key}'`].filter(Boolean).join('\n');
 

@@ -45,6 +45,7 @@ const chunkSchema = z.object({
     .object({
       prompt_tokens: z.int().nonnegative(),
       completion_tokens: z.int().nonnegative(),
+      total_tokens: z.int().nullish().catch(null),
       prompt_tokens_details: z.object({ cached_tokens: z.int().nullish() }).nullish(),
     })
     .nullish()
@@ -158,7 +159,9 @@ async function readReply(server: Server, body: Body, options: ChatOptions): Prom
     if (error) throw server.failure(500, JSON.stringify(error));
     if (usage) {
       const cached = usage.prompt_tokens_details?.cached_tokens ?? timings?.cache_n ?? 0;
-      reply.usage = { input: usage.prompt_tokens, output: usage.completion_tokens, cached };
+      // Some servers count reasoning only in the total.
+      const output = Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - usage.prompt_tokens);
+      reply.usage = { input: usage.prompt_tokens, output, cached };
     }
     if (timings)
       reply.timing = { waitMs: 0, prefillMs: timings.prompt_ms, generationMs: timings.predicted_ms };

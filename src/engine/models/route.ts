@@ -126,7 +126,7 @@ export class Route {
         settled.abort();
       }
     };
-    const { reply, ms } = await retryOutages(attempt, {
+    const { reply: said, ms } = await retryOutages(attempt, {
       retries: RETRIES,
       signal,
       onRetry: ({ message }, waitMs) => {
@@ -135,6 +135,8 @@ export class Route {
       },
     });
 
+    // No prompt is empty, so a count of 0 is one that the server did not make.
+    const reply = said.usage?.input === 0 ? { ...said, usage: null } : said;
     const usage = reply.usage ?? estimateUsage(request, reply);
     const price = priceOf(this.settings, model);
     const usd = price && costOf(usage, price, reply.cacheWrites);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../errors.ts';
 import type { Store } from '../store/store.ts';
 import { suggest } from '../suggest.ts';
+import { removeKey } from './keys.ts';
 import { PROVIDER_DEFAULTS, PROVIDER_TYPES } from './provider-types.pure.ts';
 import {
   type Price,
@@ -53,9 +54,12 @@ export function saveProvider(store: Store, name: string, block: ProviderBlock): 
   store.run('INSERT OR REPLACE INTO providers (name, block) VALUES (?, ?)', name, JSON.stringify(data.block));
 }
 
-/** A built-in name goes back to its defaults. Studies keep the settings that they began with. */
+/** Its key goes too, unless another provider uses it. A built-in name goes back to its defaults. Studies keep the settings that they began with. */
 export function removeProvider(store: Store, name: string): void {
+  const variable = listProviders(store).find((provider) => provider.name === name)?.settings.keyEnv;
   store.run('DELETE FROM providers WHERE name = ?', name);
+  const isUsed = listProviders(store).some(({ settings }) => settings.keyEnv === variable);
+  if (variable && !isUsed) removeKey(store.dir, variable);
 }
 
 /** Sets the price of `provider/model`. Null removes it. */

@@ -24,11 +24,16 @@ export const providerNameSchema = z
   .string()
   .regex(/^[\w.-]+$/, 'must be named with letters, digits and - _ .');
 
+/** A key has a long run of characters, with digits in it or a case that changes at random. A name has words. */
+function looksLikeKey(text: string): boolean {
+  const isRandom = (run: string): boolean => /\d/.test(run) || (run.match(/[a-z][A-Z]/g)?.length ?? 0) > 4;
+  return /^AIza.{30}/.test(text) || (text.match(/[^_]{20,}/g) ?? []).some(isRandom);
+}
+
 export const keyVariableSchema = z
   .string()
-  .regex(/^[A-Za-z_]\w{0,63}$/, 'must be the name of an environment variable, not the key itself')
   .refine(
-    (name) => !/^AIza.{30}/.test(name),
+    (name) => /^[A-Za-z_]\w{0,63}$/.test(name) && !looksLikeKey(name),
     'must be the name of an environment variable, not the key itself',
   );
 
@@ -126,12 +131,15 @@ export function seesImages(settings: ProviderSettings): boolean {
   return settings.vision ?? ['gemini', 'anthropic', 'vertex'].includes(settings.type);
 }
 
-/** Null if unknown. A local model is free. `model` is the part of its name after the provider. */
+/** Null if unknown. A local model is free, unless it takes a key, as a proxy to a paid service does. `model` is the part of its name after the provider. */
 export function priceOf(settings: ProviderSettings, model: string): Price | null {
   const free = { input: 0, output: 0 };
   if (settings.type === 'demo') return free;
   const { prices = {}, price } = settings;
-  return (Object.hasOwn(prices, model) ? prices[model] : price) ?? (isLocal(settings) ? free : null);
+  return (
+    (Object.hasOwn(prices, model) ? prices[model] : price) ??
+    (isLocal(settings) && !settings.keyEnv ? free : null)
+  );
 }
 
 /** What Anthropic, alone in charging for it, asks for a token that it writes to its cache. */

@@ -13,6 +13,7 @@ import type { Store } from '../store/store.ts';
 import { putTextTree, putTree, treeId } from '../store/trees.ts';
 import type { OwnContainer } from '../tasks/workspace.ts';
 import { requireSameMethod } from './continuity.ts';
+import { checkCheckers } from './grading/compile.ts';
 import type { Manifest } from './manifest.ts';
 import type { Plan } from './plan.ts';
 import { deleteStudy, lockStudy, type OwnedStudy } from './ownership.ts';
@@ -28,6 +29,7 @@ export async function createStudy(
 ): Promise<OwnedStudy> {
   const { setup } = plan;
   if (plan.prompts) requireSameMethod(plan.prompts, setup.profiles);
+  await checkCheckers(plan);
   const profiles = await preflightPlan(store, plan, onNotice);
   const sandbox = await resolveSandbox(setup.spec.sandbox, onNotice);
   const containers = await pinContainers(plan, sandbox, onNotice);

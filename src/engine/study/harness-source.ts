@@ -3,7 +3,7 @@ import { EXECUTORS } from '../executors/executors.ts';
 import { checkHarness, codeProblems } from '../harness/check.ts';
 import type { Harness } from '../harness/harness.pure.ts';
 import { formatProblem, type Problem } from '../harness/problem.pure.ts';
-import { componentOf, COMPONENTS, type Surface, SURFACES } from '../harness/surface.pure.ts';
+import { componentOf, COMPONENTS, componentsOf, type Surface, SURFACES } from '../harness/surface.pure.ts';
 import { validate } from '../harness/validate.pure.ts';
 import { resolveId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
@@ -73,10 +73,38 @@ function adoptedIn(store: Store, surface: Surface, study: string, { arm, without
       ...[id, name, task, seed],
     );
     if (!trees) return null;
-    const reverted = ([path]: [string, string]): boolean => without.includes(groupOf(surface, path));
-    const [adopted, base] = [[...readTextTree(store, trees.adopted)], [...readTextTree(store, trees.base)]];
-    return new Map([...adopted.filter((file) => !reverted(file)), ...base.filter(reverted)]);
+    return reverted(surface, readTextTree(store, trees.adopted), readTextTree(store, trees.base), without);
   };
+}
+
+/** A line that an edit added goes with the component that it names, or the agent would be sent to what is not there. */
+export function reverted(
+  surface: Surface,
+  adopted: Harness,
+  base: Harness,
+  groups: readonly Group[],
+): Harness {
+  const isReverted = ([path]: [string, string]): boolean => groups.includes(groupOf(surface, path));
+  const files = new Map([
+    ...[...adopted].filter((file) => !isReverted(file)),
+    ...[...base].filter(isReverted),
+  ]);
+  const gone = componentsOf(surface, adopted).filter(({ paths }) => !paths.some((path) => files.has(path)));
+  const namesGone = (line: string): boolean =>
+    gone.some(
+      ({ root, name }) =>
+        line.includes(root) || (line.match(/[\w-]+/g)?.includes(name) && /`|skill|agent/.test(line)),
+    );
+
+  for (const [path, text] of gone.length ? files : []) {
+    if (!path.endsWith('.md')) continue;
+    const original = new Set(base.get(path)?.split('\n'));
+    const kept = text
+      .split('\n')
+      .filter((line) => original.has(line) || /^(name|description):/.test(line) || !namesGone(line));
+    files.set(path, kept.join('\n'));
+  }
+  return files;
 }
 
 function groupOf(surface: Surface, path: string): Group {

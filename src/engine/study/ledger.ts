@@ -39,7 +39,10 @@ export type Entry<Kind extends JobKind = JobKind> = {
       /** The points behind the score, where its grader counts them. */
       passed: number | null;
       total: number | null;
+      /** Why it has no grade. */
       gradingError: string | null;
+      /** The traceback for which it scored 0. */
+      raised: string | null;
       /** Requests of its last attempt that the egress policy refused. */
       blocked: number;
       contaminated: string | null;
@@ -49,7 +52,8 @@ export type Entry<Kind extends JobKind = JobKind> = {
 /** The jobs that have been asked for so far, by task run. `only` narrows it to one run, or to those with no tally. */
 export function ledgerOf(store: Store, study: string, only?: number | 'untallied'): Map<number, Entry[]> {
   const rows = store.all<Omit<Entry, 'result'> & { result: string | null }>(
-    `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.passed, g.total, g.error AS gradingError, ${SPENT}, ${TRAFFIC},
+    `SELECT r.id AS run, j.id, j.kind, j.label, j.result, j.harness, j.output, g.score, g.passed, g.total, ${SPENT}, ${TRAFFIC},
+       iif(g.score IS NULL, g.error, NULL) AS gradingError, iif(g.score IS NULL, NULL, g.error) AS raised,
        (SELECT count(*) FROM egress_requests WHERE trajectory = j.result ->> 'trajectory' AND verdict = 'refused') AS blocked,
        (SELECT reason FROM contaminated_jobs WHERE job = j.id) AS contaminated,
        (SELECT count(*) FROM attempts WHERE job = j.id) AS attempts,

@@ -14,15 +14,18 @@ export interface TaskResult {
   seed: number | null;
   /** The label of a rollout. */
   adopted: string;
+  /** Null if it is ungraded or contaminated. */
   score: number | null;
+  contaminated: boolean;
 }
 
 /** The latest results of a task, in every study of its suite. */
 export function taskResults(store: Store, suite: string, task: string): TaskResult[] {
   return store
-    .all<Omit<TaskResult, 'scripted'> & { scripted: number }>(
+    .all<Omit<TaskResult, 'scripted' | 'contaminated'> & { scripted: number; contaminated: number }>(
       `SELECT s.id AS study, s.name AS studyName, s.created_at AS at, s.manifest ->> 'scripted' AS scripted,
-         s.manifest ->> '$.models.solver' AS solver, r.id AS run, r.arm, r.seed, r.adopted, g.score
+         s.manifest ->> '$.models.solver' AS solver, r.id AS run, r.arm, r.seed, r.adopted, g.score,
+         EXISTS (SELECT 1 FROM contaminated_runs WHERE run = r.id) AS contaminated
        FROM studies s CROSS JOIN task_runs r ON r.study = s.id CROSS JOIN run_jobs rj ON rj.run = r.id
        CROSS JOIN jobs j ON j.id = rj.job LEFT JOIN grades g ON g.job = j.id
        WHERE s.manifest ->> '$.spec.tasks' = ? AND r.task = ? AND j.kind = 'rollout' AND j.label = r.adopted
@@ -30,5 +33,10 @@ export function taskResults(store: Store, suite: string, task: string): TaskResu
       suite,
       task,
     )
-    .map((row) => ({ ...row, scripted: row.scripted === 1 }));
+    .map((row) => ({
+      ...row,
+      scripted: row.scripted === 1,
+      contaminated: row.contaminated === 1,
+      score: row.contaminated ? null : row.score,
+    }));
 }

@@ -48,6 +48,8 @@ export interface RolloutView extends JobView, Omit<RolloutResult, 'trajectory'> 
   passed: number | null;
   total: number | null;
   gradingError: string | null;
+  /** The checker's traceback, if it scored 0 for that. */
+  raised: string | null;
   /** Requests that the egress policy refused. */
   blocked: number;
   /** Why its score may not be its own work, if so. */
@@ -163,8 +165,10 @@ function taskView(
   const rollouts = ofKind(entries, 'rollout').flatMap((entry): RolloutView[] => {
     if (!entry.result) return [];
     const { trajectory, ...result } = entry.result;
-    const { harness, score, passed, total, gradingError, blocked, contaminated } = entry;
-    return [jobView(entry, result, { harness, score, passed, total, gradingError, blocked, contaminated })];
+    const { harness, score, passed, total, gradingError, raised, blocked, contaminated } = entry;
+    return [
+      jobView(entry, result, { harness, score, passed, total, gradingError, raised, blocked, contaminated }),
+    ];
   });
   const stages = ofKind(entries, 'propose', 'compose').flatMap((entry) =>
     entry.result ? [jobView(entry, entry.result, { read: lessonsOf(entry.id) })] : [],

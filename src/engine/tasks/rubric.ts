@@ -46,10 +46,10 @@ export function parseRubric(path: string, yaml: string, assignment: string): Rub
     // "Names invoice #42" would lose its number without a word.
     const place = ['criteria', index, ...(typeof entry === 'string' ? [] : ['text'])];
     const node = document.getIn(place, true);
-    if (isScalar(node) && node.type === 'PLAIN' && /^\S/.test(node.comment ?? ''))
+    if (isScalar(node) && node.type === 'PLAIN' && node.comment)
       throw file.mistake(
         place,
-        'YAML drops all from # on. Put the criterion in quotes, or a space after the #.',
+        'YAML drops all from # on. Put the criterion in quotes, or the comment on a line of its own.',
       );
     const given: z.infer<typeof criterionSchema> = typeof entry === 'string' ? { text: entry } : entry;
     const { id = String(index + 1), weight = 1, deliverables = [] } = given;

@@ -49,7 +49,11 @@ export function Results({ address, newStudy }: { address: TaskAddress; newStudy:
                 ),
               },
               { header: 'Adopted', cell: ({ adopted }) => <RoleTag label={adopted} /> },
-              { header: 'Score', numeric: true, cell: ({ score }) => formatScore(score) },
+              {
+                header: 'Score',
+                numeric: true,
+                cell: ({ score, contaminated }) => (contaminated ? 'Contaminated' : formatScore(score)),
+              },
               agoColumn('Started', 'at'),
             ]}
           />

@@ -13,7 +13,7 @@ import { findStudy, type Study } from '../studies.ts';
 import { pinnedTask } from '../task-runs.ts';
 import { type Cell, type Entry, writeEntries } from './file.ts';
 import { detached } from './manifest.ts';
-import { Mask, withoutGraderOutput } from './mask.ts';
+import { Mask, withoutAddress, withoutGraderOutput } from './mask.ts';
 import { Packer } from './packer.ts';
 import { selectFrom } from './selection.ts';
 import { bundledOf, type Table, tablesOf } from './tables.ts';
@@ -146,7 +146,7 @@ class Bundling {
         verifierEgress: verifierEgressOf(study.manifest),
       };
       const manifest = JSON.stringify({ ...detached(study.manifest), bundle });
-      return { manifest, status: study.status, reason: study.reason };
+      return { manifest, status: study.status, reason: study.reason && withoutAddress(study.reason) };
     }
     if (table === 'study_tasks' && !choices.inputs) return { inputs: yield* this.#packer.files(new Map()) };
     if (table === 'calls' && row.role === 'judge' && !choices.judgeCalls)

@@ -19,7 +19,7 @@ export function withoutGraderOutput(error: string): string {
   return error.replace(/(?<=[a-z]): .*/s, '.');
 }
 
-/** Takes this machine's keys and folders out of whatever leaves it. */
+/** Takes this machine's keys, folders and servers out of whatever leaves it. */
 export class Mask {
   readonly #standIns = new Map<string, string>();
   readonly #pattern: RegExp;
@@ -30,6 +30,7 @@ export class Mask {
     );
     for (const [text, standIn] of [
       ...paths,
+      ...addressesOf(study.manifest).map((text) => [text, '" at [address]'] as const),
       ...keysOf(store, study.manifest).map((key) => [key, '[key]'] as const),
     ])
       this.#standIns.set(Buffer.from(text).toString('latin1'), standIn);
@@ -78,6 +79,21 @@ function spellingsOf(path: unknown): string[] {
   if (typeof path !== 'string' || !/^([/\\]|[a-z]:\\.)/i.test(path) || COMMON_PATH.test(path)) return [];
   const slashed = path.replaceAll('\\', '/');
   return [path, JSON.stringify(path).slice(1, -1), slashed, encodeURI(slashed)];
+}
+
+/** As an error names a model server. The address alone may also stand in a task. */
+function addressesOf({ providers }: Manifest): string[] {
+  return Object.values(providers).flatMap((settings) => {
+    const origin = settings.type === 'demo' ? undefined : /^https?:\/\/[^/]+/.exec(settings.url)?.[0];
+    return origin ? `" at ${origin}` : [];
+  });
+}
+
+/** Why a study stopped, less the address that a connection was tried at. */
+export function withoutAddress(reason: string): string {
+  return reason
+    .replace(/(?<=\bE[A-Z_]{6,}) [\w.:[\]-]*[\w\]]/g, '')
+    .replace(/(?<=" at )https?:\/\/[^/\s]+/g, '[address]');
 }
 
 function keysOf(store: Store, { providers, folder }: Manifest): string[] {

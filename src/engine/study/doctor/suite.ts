@@ -6,6 +6,7 @@ import { textOf } from '../../files.ts';
 import { readSuite } from '../../tasks/suite.ts';
 import type { ContainerRecipe } from '../../tasks/workspace.ts';
 import { counted, listed } from '../../text.pure.ts';
+import { checkCheckers } from '../grading/compile.ts';
 import type { Setup } from '../manifest.ts';
 import type { Plan } from '../plan.ts';
 import { officeAdvice } from '../suite-defaults.ts';
@@ -32,11 +33,13 @@ export async function checkSuite(plan: Plan): Promise<Check[]> {
   return [...checks, office, checkOffline(setup)].filter((found) => found !== false);
 }
 
-async function checkGrading({ setup: { spec, models }, runs }: Plan): Promise<Finding> {
+async function checkGrading(plan: Plan): Promise<Finding> {
+  const { spec, models } = plan.setup;
+  await checkCheckers(plan);
   const suite = await readSuite(spec.tasks);
   const counts = { check: 0, rubric: 0, verifier: 0, criteria: 0 };
   const [keyless, downloading, composite]: [string[], string[], string[]] = [[], [], []];
-  for (const id of new Set(runs.map(({ task }) => task.id))) {
+  for (const id of new Set(plan.runs.map(({ task }) => task.id))) {
     const key = await suite.answerKey(id);
     if (!key) keyless.push(id);
     else counts[key.kind]++;

@@ -54,14 +54,18 @@ export class Grading {
     this.#slots = pLimit(sandboxSlots(study.manifest));
   }
 
-  /** Grades the rollouts of every task that has settled on its result. A judge gets the adopted ones, or `all`. */
-  async gradeSettled(all = false): Promise<void> {
+  /**
+   * Grades the rollouts of every task that has settled on its result. A judge gets the adopted ones, or `all`.
+   * Returns, for each task whose earlier grades could not be checked against its answer key, a sentence that says why.
+   */
+  async gradeSettled(all = false): Promise<string[]> {
     // A user's own project has no answer key.
-    if (this.study.manifest.suiteFormat === 'project') return;
+    if (this.study.manifest.suiteFormat === 'project') return [];
     const { store } = this.graders;
     markVisits(store, this.study.id);
     // A few tasks at a time, so that only their answer keys are in memory.
     const few = pLimit(sandboxSlots(this.study.manifest));
+    const stale: string[] = [];
     const byTask = groupBy(settledRollouts(store, this.study.id), ({ task }) => task);
     await settle(
       Array.from(byTask, ([task, rollouts]) =>
@@ -69,9 +73,12 @@ export class Grading {
           if (!(error instanceof NoAnswerKeyError)) throw error;
           const ungraded = rollouts.filter(({ score }) => score === null);
           saveGrade(store, ungraded, { key: '', judge: null }, { error: error.message });
+          if (ungraded.length < rollouts.length)
+            stale.push(`${task} keeps its earlier grades. ${error.message}`);
         }),
       ),
     ).finally(() => spreadContamination(store));
+    return stale;
   }
 
   /** Grades one rollout ahead of selection. Only an arm that trains may be handed this, for its train split. */

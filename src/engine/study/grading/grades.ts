@@ -9,9 +9,9 @@ interface Points {
 
 /**
  * A grader's fault is an `error`, which leaves the rollout ungraded. It is never a score of 0.
- * `doubted` is what a verifier gave although it lacked a download.
+ * `doubted` is what a verifier gave although it lacked a download. `raised` is a checker's traceback, and scores 0.
  */
-export type Grade = Points | { error: string; doubted?: Points };
+export type Grade = Points | { raised: string } | { error: string; doubted?: Points };
 
 /** A finished rollout, with the grade that it has so far. */
 export interface Gradable {
@@ -54,13 +54,15 @@ export function saveGrade(
   of: GradeKey,
   grade: Grade | null,
 ): void {
-  const score = grade === null ? 0 : 'error' in grade ? null : grade.passed / grade.total;
+  const error = grade && 'raised' in grade ? grade.raised : null;
+  const score =
+    grade === null || 'raised' in grade ? 0 : 'error' in grade ? null : grade.passed / grade.total;
   store.write(() => {
     for (const { id } of rollouts) {
       store.run(
         `INSERT OR REPLACE INTO grades (job, key, judge, score, passed, total, error, graded_at)
          VALUES (@id, @key, @judge, @score, @passed, @total, @error, @now)`,
-        { passed: null, total: null, error: null, ...grade, ...of, id, score, now: Date.now() },
+        { passed: null, total: null, error, ...grade, ...of, id, score, now: Date.now() },
       );
     }
   });

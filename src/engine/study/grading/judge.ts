@@ -142,7 +142,9 @@ export class Judge {
         messages,
         round === 1 ? this.#temperature : undefined,
       );
-      const verdict = cutOff ? null : verdictIn(content);
+      const verdict = cutOff
+        ? null
+        : verdictIn(content, messages.find(({ role }) => role === 'user')?.content);
       if (verdict) return verdict;
     }
     throw new JudgeError();

@@ -24,13 +24,13 @@ export interface RegradeOptions {
   allow?: string[];
 }
 
-/** Grades a study that is not running: what is ungraded, and what has a new answer key or judge. */
+/** Grades a study that is not running: what is ungraded, and what has a new answer key or judge. See `gradeSettled`. */
 export async function regrade(
   store: Store,
   found: Study,
   signal: AbortSignal,
   { all, judge, allow, onNotice = () => {} }: RegradeOptions = {},
-): Promise<void> {
+): Promise<string[]> {
   refuseImported(found, 'graded');
   requireInputs(found);
   const owned = lockStudy(store, found.id);
@@ -44,7 +44,7 @@ export async function regrade(
       const pin = manifest.bundle ? await resolveSandbox(sandboxLike(manifest), onNotice) : manifest.sandbox;
       return openSandboxes(pin, { owner: id, warm: 0 });
     };
-    await new Grading(study, {
+    return await new Grading(study, {
       store,
       signal,
       sandboxes: () => (opened.sandboxes ??= open()),

@@ -38,7 +38,7 @@ export async function runVerifier(sandbox: Sandbox, verification: Verification):
     // Many verifiers install their test runner first, and give 0 if they cannot.
     if (unreached.size === 0 || ('passed' in grade && grade.passed === grade.total)) return grade;
     return {
-      error: `The verifier could not reach ${listed([...unreached])}, so a failure may not be the agent's. Only failures go ungraded this way, which flatters the mean of graded. Allow the host with \`tackroom grade ID --allow HOST\`.`,
+      error: `The verifier could not reach ${listed([...unreached])}, so a failure may not be the agent's. Allow the host with \`tackroom grade ID --allow HOST\`.`,
       doubted: 'passed' in grade ? grade : undefined,
     };
   } catch (error) {

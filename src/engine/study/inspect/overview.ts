@@ -1,5 +1,6 @@
 // What a list of studies or of tasks shows. None of it reads a model call, so it stays cheap as a study grows.
 import { sum } from '../../collections.pure.ts';
+import type { Standing } from '../../figures.pure.ts';
 import { graphOf } from '../../method/methods.ts';
 import type { Store } from '../../store/store.ts';
 import { armNamed } from '../manifest.ts';
@@ -30,21 +31,21 @@ export function fractionDone(store: Store, { id, manifest }: Study): number {
   return planned && sum(groups.map(({ ended, each, jobs }) => ended * each + jobs)) / planned;
 }
 
-export interface ArmStanding {
+export interface ArmStanding extends Standing {
   arm: string;
   runs: number;
-  graded: number;
-  /** Over graded tasks. */
-  mean: number | null;
 }
 
 /** In the order of the study's arms. Tasks that were only trained on do not count. */
 export function standingsOf(store: Store, study: string): ArmStanding[] {
   return store.all(
     `WITH scored AS MATERIALIZED (
-       SELECT id, arm, ${ADOPTED_SCORE} AS score FROM task_runs r WHERE study = ? AND training IS NULL
+       SELECT id, arm, ${ADOPTED_SCORE} AS score, ${CONTAMINATED} AS contaminated
+       FROM task_runs r WHERE study = ? AND training IS NULL
      )
-     SELECT arm, count(*) AS runs, count(score) AS graded, avg(score) AS mean FROM scored GROUP BY arm ORDER BY min(id)`,
+     SELECT arm, count(*) AS runs, count(score) AS graded, total(score IS NULL AND NOT contaminated) AS ungraded,
+       avg(score) AS mean
+     FROM scored GROUP BY arm ORDER BY min(id)`,
     study,
   );
 }

@@ -3,7 +3,7 @@ import type { Lesson } from '../../library/lesson.ts';
 import { type TrialRecord, trialRecords } from '../../library/record.ts';
 import type { Store } from '../../store/store.ts';
 import { FEWEST_TO_TELL } from '../report/differences.ts';
-import { bootstrapInterval } from '../report/statistics.ts';
+import { lowerBound, RISK, upperBound } from '../report/statistics.ts';
 import { findStudy, type StudyStatus } from '../studies.ts';
 
 /** With the lesson less without, over the pairs of rollouts of which both were graded. */
@@ -11,7 +11,7 @@ export interface TrialEffect {
   pairs: number;
   tasks: { task: string; pairs: number; without: number | null; with: number | null }[];
   mean: number | null;
-  /** A 95% bootstrap interval: over tasks, or over repeats where there is one task. */
+  /** A 95% interval: over tasks, or over repeats where there is one task. */
   low: number | null;
   high: number | null;
   /** So few tasks were graded that even a clean sweep could be chance. */
@@ -62,9 +62,10 @@ function effectOf(names: readonly string[], scores: TrialRecord['scores']): Tria
     });
     return { task, pairs, gaps: pairs.map(({ off, on }) => on - off) };
   });
-  // Repeats of one task are not independent, so it is tasks that are resampled wherever there are several.
+  // Repeats of one task are not independent, so each task gives one difference wherever there are several.
   const perTask = tasks.flatMap(({ gaps }) => mean(gaps) ?? []);
   const all = tasks.flatMap(({ gaps }) => gaps);
+  const gaps = perTask.length > 1 ? perTask : all;
   return {
     pairs: all.length,
     tasks: tasks.map(({ task, pairs }) => ({
@@ -75,8 +76,7 @@ function effectOf(names: readonly string[], scores: TrialRecord['scores']): Tria
     })),
     mean: mean(perTask),
     few: perTask.length < FEWEST_TO_TELL,
-    low: null,
-    high: null,
-    ...bootstrapInterval(perTask.length > 1 ? perTask : all, 'trial'),
+    low: gaps.length > 1 ? lowerBound(gaps, RISK) : null,
+    high: gaps.length > 1 ? upperBound(gaps, RISK) : null,
   };
 }

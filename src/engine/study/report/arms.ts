@@ -1,4 +1,5 @@
 import { groupBy, mean, sum, sumIfKnown } from '../../collections.pure.ts';
+import type { Standing } from '../../figures.pure.ts';
 import { JOB_KINDS, type JobKind } from '../../jobs/graph.pure.ts';
 import type { Arm } from '../../method/arm.ts';
 import { type Spent, totalSpent } from '../spend.ts';
@@ -12,6 +13,10 @@ export interface ArmReport extends Spent, Omit<Arm, 'name' | 'trainingTasks'> {
   completed: number;
   delivered: number;
   graded: number;
+  /** Unfinished, or with no grade. */
+  ungraded: number;
+  /** Graded 0 because the checker raised an exception on what was delivered. */
+  raised: number;
   /** Kept, but neither graded nor in any mean. */
   contaminated: number;
   /** Outcomes that a person looked at; of those, the ones accepted and the ones marked as critical errors. */
@@ -27,11 +32,11 @@ export interface ArmReport extends Spent, Omit<Arm, 'name' | 'trainingTasks'> {
   /** Points passed over points possible in all graded tasks, as JobBench's leaderboard counts. */
   pooled: number | null;
   /** The mean of each seed, and the mean and standard deviation of those. */
-  streams: { seed: number | null; mean: number | null }[];
+  streams: (Standing & { seed: number | null })[];
   streamMean: number | null;
   streamSd: number | null;
   /** The mean of each domain, and the mean of those. */
-  domains: { domain: string; graded: number; mean: number | null; pooled: number | null }[];
+  domains: (Standing & { domain: string; pooled: number | null })[];
   macro: number | null;
   /** For each adopted rollout. */
   turns: number | null;
@@ -51,6 +56,12 @@ export interface ArmReport extends Spent, Omit<Arm, 'name' | 'trainingTasks'> {
 export const scoresOf = (outcomes: readonly Outcome[]): number[] =>
   outcomes.flatMap(({ score }) => score ?? []);
 
+function standingOf(outcomes: readonly Outcome[]): Standing {
+  const scores = scoresOf(outcomes);
+  const ungraded = outcomes.filter(({ score, contaminated }) => score === null && !contaminated).length;
+  return { graded: scores.length, ungraded, mean: mean(scores) };
+}
+
 const meanOfMeans = (parts: readonly { mean: number | null }[]): number[] =>
   parts.flatMap((part) => part.mean ?? []);
 
@@ -69,14 +80,13 @@ export function armReport(
 
   const streams = Array.from(
     groupBy(outcomes, ({ seed }) => seed),
-    ([seed, part]) => ({ seed, mean: mean(scoresOf(part)) }),
+    ([seed, part]) => ({ seed, ...standingOf(part) }),
   );
   const domains = Array.from(
     groupBy(outcomes, ({ domain }) => domain),
     ([domain, part]) => ({
       domain,
-      graded: scoresOf(part).length,
-      mean: mean(scoresOf(part)),
+      ...standingOf(part),
       pooled: pooledOf(part),
     }),
   ).sort((a, b) => a.domain.localeCompare(b.domain, 'en', { numeric: true }));
@@ -88,12 +98,12 @@ export function armReport(
     requested: outcomes.length,
     completed: count(({ status }) => status === 'done'),
     delivered: count(({ delivered }) => delivered),
-    graded: scores.length,
+    ...standingOf(outcomes),
+    raised: count(({ raised }) => raised),
     contaminated: outcomes.length - clean,
     reviewed: count(({ review }) => review),
     accepted,
     critical: count(({ review }) => review === 'critical'),
-    mean: mean(scores),
     meanWithMissing: scores.length ? sum(scores) / clean : null,
     allPass: mean(scores.map((score) => Number(score === 1))),
     pooled: pooledOf(outcomes),

@@ -12,7 +12,7 @@ import type { Outcome } from './outcomes.ts';
 export const DEPARTURES = [
   'An outage is retried and then interrupts the study; it is never a result or a fallback.',
   'If no final delivers, or selection fails twice, a base rollout that delivered is adopted.',
-  'A rollout that delivers nothing scores 0. Only a fault of the grader leaves one ungraded.',
+  'A rollout that delivers nothing scores 0. So does one on which its checker raises an exception. Any other fault of the grader leaves it ungraded.',
   'Verdict markers are scanned for only in the benchmark suites that define them.',
   'WorkBuddy’s harnesses are not rendered as Jinja templates, so their text may hold any braces.',
   'The path that validates is the path installed. Frontmatter is YAML. Plugins must be shown to load.',
@@ -68,7 +68,11 @@ export function warningsOf(
   const contaminated = tasks.filter((task) => task.contaminated);
   const fallbacks = `${fellBack.toLocaleString('en-US')} of ${counted(stages, 'editing stage')} fell back`;
 
+  const raised = tasks.filter((task) => task.raised);
+
   return [
+    checkerAlwaysRaised(tasks) &&
+      'The checker raised an exception on every result, so the fault is probably its own. Mend it, and run `tackroom grade`.',
     fellBack * 2 > stages &&
       `${fallbacks}: the improver mostly made no valid edit, so this hardly tests the method.`,
     study.scripted &&
@@ -86,10 +90,17 @@ export function warningsOf(
         ({ name }) =>
           `${name} is retrospective: it reads the lessons of later tasks, so keep it apart from online results.`,
       ),
+    raised.length > 0 &&
+      `${counted(raised.length, 'result')} scored 0 because the checker raised an exception, in ${listed([...new Set(raised.map(({ task }) => task))], 3)}. \`tackroom show ID TASK\` has the traceback.`,
     ...gradingFaults(tasks),
     study.estimated > 0 &&
       `${counted(study.estimated, 'reply', 'replies')} came without token counts; theirs are estimates.`,
   ].filter((warning) => warning !== false);
+}
+
+export function checkerAlwaysRaised(tasks: readonly Outcome[]): boolean {
+  const checked = tasks.filter(({ delivered, score }) => delivered && score !== null);
+  return checked.length > 0 && checked.every(({ raised }) => raised);
 }
 
 function gradingFaults(tasks: readonly Outcome[]): string[] {

@@ -30,6 +30,8 @@ export interface Outcome extends Spent, Effort {
   passed: number | null;
   total: number | null;
   gradingError: string | null;
+  /** It scored 0 because the checker raised an exception. */
+  raised: boolean;
   contaminated: boolean;
   review: Review | null;
   /** The harness that it started from. Outcomes with the same number started from the same files. */
@@ -82,7 +84,8 @@ export function outcomesOf(store: Store, study: Study, all: readonly TalliedRun[
         score,
         passed: counted?.passed ?? null,
         total: counted?.total ?? null,
-        gradingError: grade?.error ?? null,
+        gradingError: grade?.score === null ? grade.error : null,
+        raised: Boolean(counted?.error),
         contaminated: run.contaminated !== null,
         review,
         start: starts.get(run.harness) ?? 0,

@@ -5,9 +5,9 @@ import { meanGap, type Pair, pairsOf } from './differences.ts';
 import type { Plot, Point, Series } from './page.pure.ts';
 import type { Report } from './report.ts';
 
-const SCORE = { label: 'mean of graded', scale: 'score' } as const;
+const SCORE = { label: 'mean score', scale: 'score' } as const;
 
-/** Those of the four kinds of plot that the study has the data for. */
+/** Those of the four kinds of plot that the study has the data for. An arm with a grade missing has no one score. */
 export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
   const byArm = groupBy(outcomes, ({ arm }) => arm);
   const seriesOf = (arm: ArmReport, points: Point[], name = arm.arm): Series => ({
@@ -16,7 +16,7 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
     index: arms.indexOf(arm),
     isBase: arm.method === 'base',
   });
-  const graded = arms.flatMap((arm) => (arm.mean === null ? [] : [{ arm, score: arm.mean }]));
+  const graded = arms.flatMap((arm) => (arm.mean === null || arm.ungraded ? [] : [{ arm, score: arm.mean }]));
   const compared = arms
     .filter(({ arm }) => arm !== against)
     .map((arm) => ({ arm, pairs: pairsOf(byArm.get(arm.arm) ?? [], byArm.get(against) ?? []) }));
@@ -43,8 +43,8 @@ export function plotsOf({ arms, outcomes, against }: Report): Plot[] {
       x: { label: 'k', scale: 'count' },
       y: SCORE,
       series: differingInK(arms).map(([name, alike]) => {
-        const points = alike.flatMap(({ arm, k, mean }) =>
-          mean === null ? [] : { x: k, y: mean, title: `${arm}: ${formatScore(mean)}` },
+        const points = alike.flatMap(({ arm, k, mean, ungraded }) =>
+          mean === null || ungraded ? [] : { x: k, y: mean, title: `${arm}: ${formatScore(mean)}` },
         );
         return seriesOf(
           alike[0],

@@ -1,5 +1,5 @@
 import type { Store } from '../../store/store.ts';
-import { Mask, withoutGraderOutput } from '../bundle/mask.ts';
+import { Mask, withoutAddress, withoutGraderOutput } from '../bundle/mask.ts';
 import type { Study } from '../studies.ts';
 import { type Report, reportOf, type ReportOptions } from './report.ts';
 
@@ -12,7 +12,7 @@ export function portableReport(store: Store, study: Study, options: ReportOption
   const report = reportOf(store, study, options, (error) => mask.text(withoutGraderOutput(error)));
   return {
     ...report,
-    reason: report.reason && mask.text(report.reason),
+    reason: report.reason && mask.text(withoutAddress(report.reason)),
     conditions: report.conditions.map((line) => mask.text(line)),
   };
 }

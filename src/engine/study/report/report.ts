@@ -12,8 +12,9 @@ import { type StudySummary, summaryOf } from '../view.ts';
 import { armReport, type ArmReport } from './arms.ts';
 import { atEqualBudget, type EqualBudget } from './budget.ts';
 import { conditionsOf, DEPARTURES, repairsOf, warningsOf } from './caveats.ts';
-import { type Difference, differenceOf, pairsOf } from './differences.ts';
+import { type Difference, differenceOf } from './differences.ts';
 import { type Judging, judgingOf, judgingWarnings, weakJudgeWarnings } from './judging.ts';
+import { limitWarnings } from './limits.ts';
 import { type Outcome, outcomesOf } from './outcomes.ts';
 
 export interface ReportOptions extends Partial<Spend> {
@@ -70,6 +71,7 @@ export function reportOf(
     judging,
     warnings: [
       ...warningsOf(summary, outcomes, runs),
+      ...limitWarnings(store, study),
       ...weakJudgeWarnings(study, judging),
       ...judgingWarnings(suiteFormat, judging),
       ...libraryWarnings(store, study),
@@ -80,7 +82,7 @@ export function reportOf(
     arms,
     differences: names
       .filter((arm) => arm !== against)
-      .map((arm) => differenceOf(arm, against, pairsOf(of(arm), of(against)))),
+      .map((arm) => differenceOf([arm, of(arm)], [against, of(against)], names.length - 1)),
     budget: amount === undefined ? null : atEqualBudget(arms, outcomes, { unit, amount }),
     outcomes,
   };

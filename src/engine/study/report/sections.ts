@@ -1,4 +1,11 @@
-import { formatPoints, formatScore, formatSeconds, formatTokens, formatUsd } from '../../figures.pure.ts';
+import {
+  formatPoints,
+  formatScore,
+  formatSeconds,
+  formatStanding,
+  formatTokens,
+  formatUsd,
+} from '../../figures.pure.ts';
 import { describePolicy } from '../../sandbox/egress/policy.pure.ts';
 import { counted } from '../../text.pure.ts';
 import type { StudySummary } from '../view.ts';
@@ -20,6 +27,12 @@ function byArm<Row extends { arm: string }>(
     rows: rows.map((row) => [row.arm, ...shown.map(({ cell }) => cell(row).toLocaleString('en-US'))]),
   };
 }
+
+const NONE = { mean: null, graded: 0, ungraded: 0 };
+
+/** For a figure that has no simple range, and would otherwise speak of the graded alone. */
+const onceGraded = ({ ungraded }: ArmReport, score: number | null): string =>
+  formatScore(ungraded ? null : score);
 
 const decimal = (value: number | null): string => value?.toFixed(1) ?? '–';
 
@@ -61,13 +74,15 @@ function scores({ arms, suiteFormat }: Report, length: 'short' | 'full'): Sectio
       graded: (arm) => arm.graded,
       contaminated: (full || arms.some((arm) => arm.contaminated)) && ((arm) => arm.contaminated),
       accepted: (full || arms.some((arm) => arm.reviewed)) && ((arm) => (arm.reviewed ? arm.accepted : '–')),
-      'mean of graded': (arm) => formatScore(arm.mean),
-      'missing as 0': (arm) => formatScore(arm.meanWithMissing),
-      'all-pass': suiteFormat === 'lab' && ((arm) => formatScore(arm.allPass)),
-      pooled: suiteFormat === 'jobbench' && ((arm) => formatScore(arm.pooled)),
+      score: formatStanding,
+      'all-pass': suiteFormat === 'lab' && ((arm) => formatStanding({ ...arm, mean: arm.allPass })),
+      pooled: suiteFormat === 'jobbench' && ((arm) => onceGraded(arm, arm.pooled)),
       tokens: (arm) => formatTokens(arm.tokens),
       cost: (arm) => formatUsd(arm.usd),
     }),
+    notes: arms.some(({ graded, ungraded }) => graded && ungraded)
+      ? ['A range is what the mean could be, whatever the results with no grade would score.']
+      : [],
   };
 }
 
@@ -76,20 +91,28 @@ function differences({ differences: rows, against }: Report): Section {
     title: `Against ${against}`,
     table: byArm(rows, {
       'paired tasks': ({ n }) => n,
-      points: ({ mean }) => formatPoints(mean),
+      points: ({ mean, ungraded }) => formatPoints(ungraded ? null : mean),
       '95% interval': ({ low, high }) =>
         low === null ? '–' : `${formatPoints(low)} to ${formatPoints(high)}`,
       wins: ({ wins }) => wins,
       losses: ({ losses }) => losses,
     }),
-    notes: rows.flatMap(remarksOn),
+    notes: [
+      ...rows.flatMap(remarksOn),
+      ...(rows.length > 1 ? [`The intervals are widened so that all ${rows.length} hold at once.`] : []),
+    ],
   };
 }
 
-function remarksOn({ arm, against, n, mean, clear, noise }: Difference): string[] {
+function remarksOn({ arm, against, n, low, clear, noise, ungraded }: Difference): string[] {
+  const why = n < FEWEST_TO_TELL ? `: that takes at least ${FEWEST_TO_TELL}` : '';
+  const missing =
+    ungraded && n
+      ? ` The interval allows for any score in the ${counted(ungraded, 'task')} with a grade missing.`
+      : '';
   const verdict = clear
-    ? `${arm} scores ${(mean ?? 0) > 0 ? 'above' : 'below'} ${against}.`
-    : `The data (${counted(n, 'task')}) cannot tell ${arm} from ${against}${n < FEWEST_TO_TELL ? `: that takes at least ${FEWEST_TO_TELL}` : ''}.`;
+    ? `${arm} scores ${(low ?? 0) > 0 ? 'above' : 'below'} ${against}.${missing}`
+    : `The data (${counted(n, 'task')}) cannot tell ${arm} from ${against}${why}.${missing}`;
   if (!noise.mean) return [verdict];
   return [
     `${verdict} In ${counted(noise.n, 'pair')} its harness was unchanged; the ${formatPoints(noise.mean)} points there come from sampling, not from an edit.`,
@@ -111,13 +134,13 @@ function streams({ arms }: Report): Section | null {
   const seeds = arms[0]?.streams.map(({ seed }) => seed) ?? [];
   if (seeds.length < 2) return null;
   const ofSeed = (seed: number | null) => (arm: ArmReport) =>
-    formatScore(arm.streams.find((each) => each.seed === seed)?.mean ?? null);
+    formatStanding(arm.streams.find((each) => each.seed === seed) ?? NONE);
   return {
     title: 'Streams',
     table: byArm(arms, {
       ...Object.fromEntries(seeds.map((seed) => [`seed ${String(seed)}`, ofSeed(seed)])),
-      mean: (arm) => formatScore(arm.streamMean),
-      SD: (arm) => decimal(arm.streamSd === null ? null : arm.streamSd * 100),
+      mean: (arm) => onceGraded(arm, arm.streamMean),
+      SD: (arm) => decimal(arm.streamSd === null || arm.ungraded ? null : arm.streamSd * 100),
     }),
   };
 }
@@ -126,8 +149,8 @@ function domains({ arms }: Report): Section | null {
   const names = arms[0]?.domains.map(({ domain }) => domain) ?? [];
   if (names.length < 2) return null;
   const cell = (arm: ArmReport, name: string): string => {
-    const { mean = null, graded = 0 } = arm.domains.find(({ domain }) => domain === name) ?? {};
-    return `${formatScore(mean)} (${graded.toLocaleString('en-US')})`;
+    const standing = arm.domains.find(({ domain }) => domain === name) ?? NONE;
+    return `${formatStanding(standing)} (${standing.graded.toLocaleString('en-US')})`;
   };
   return {
     title: 'Domains',
@@ -135,7 +158,7 @@ function domains({ arms }: Report): Section | null {
       columns: [{ title: 'domain (tasks graded)' }, ...arms.map(({ arm }) => ({ title: arm, figure: true }))],
       rows: [
         ...names.map((name) => [name, ...arms.map((arm) => cell(arm, name))]),
-        ['macro average', ...arms.map(({ macro }) => formatScore(macro))],
+        ['macro average', ...arms.map((arm) => onceGraded(arm, arm.macro))],
       ],
     },
   };

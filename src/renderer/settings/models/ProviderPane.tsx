@@ -37,7 +37,7 @@ export function ProviderPane({ provider }: { provider: Provider }): ReactNode {
   async function remove(): Promise<void> {
     const action = builtIn ? 'Reset' : 'Remove';
     const description =
-      'Its settings and prices are forgotten. Its key stays, and studies keep the settings that they began with.';
+      'Its settings and prices are forgotten, and so is a key that no other provider uses. Studies keep the settings that they began with.';
     if (await confirm({ title: `${action} ${titleOf(provider)}?`, description, action, danger: true }))
       await client.settings.removeProvider({ name });
   }

@@ -124,10 +124,13 @@ export function Inspector({ run, node, job, onClose }: Props): ReactNode {
 
 function troublesOf(entry: Entry | null | undefined): string[] {
   if (entry?.kind !== 'rollout') return [];
-  const { result, gradingError, contaminated } = entry;
-  return [result?.error, gradingError && `It could not be graded. ${gradingError}`, contaminated].flatMap(
-    (text) => text || [],
-  );
+  const { result, gradingError, raised, contaminated } = entry;
+  return [
+    result?.error,
+    gradingError && `It could not be graded. ${gradingError}`,
+    raised,
+    contaminated,
+  ].flatMap((text) => text || []);
 }
 
 function Cost({ name, job }: { name: string; job: GraphJob }): ReactNode {

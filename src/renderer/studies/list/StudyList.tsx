@@ -9,7 +9,7 @@ import {
   type Column,
   EmptyState,
   formatCount,
-  formatScore,
+  formatStanding,
   LinkButton,
   Loaded,
   Menu,
@@ -61,10 +61,10 @@ const COLUMNS: Column<Listed>[] = [
     header: 'Mean of graded tasks',
     cell: ({ standings }) => (
       <div className={styles.standings}>
-        {standings.slice(0, ARMS_SHOWN).map(({ arm, mean }) => (
+        {standings.slice(0, ARMS_SHOWN).map(({ arm, ...standing }) => (
           <Row key={arm} gap={1}>
             <span className={`${styles.arm} truncate faint`}>{arm}</span>
-            <span className="tabular">{formatScore(mean)}</span>
+            <span className="tabular">{formatStanding(standing)}</span>
           </Row>
         ))}
         {standings.length > ARMS_SHOWN && <span className="faint">+{standings.length - ARMS_SHOWN}</span>}

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { RunDetail } from '../../../engine/study/inspect/run.ts';
-import { api, formatScore, Meter, paced } from '../../ui/index.ts';
+import { api, formatStanding, Meter, paced, rangeOf } from '../../ui/index.ts';
 import { showRun } from './address.ts';
 import styles from './Study.module.css';
 
@@ -11,8 +11,9 @@ export function Standings({ id, run }: { id: string; run: RunDetail }): ReactNod
   if (arms.every(({ mean }) => mean === null)) return null;
   return (
     <section aria-label="Arms" className={styles.standings}>
-      <h2>Mean of graded tasks</h2>
-      {arms.map(({ arm, mean, graded, runs }) => {
+      <h2>Mean score</h2>
+      {arms.map((standing) => {
+        const { arm, graded } = standing;
         const twin = run.siblings.find((sibling) => sibling.arm === arm && sibling.seed === run.seed);
         return (
           <button
@@ -24,13 +25,9 @@ export function Standings({ id, run }: { id: string; run: RunDetail }): ReactNod
           >
             <Meter
               label={arm}
-              value={mean ?? 0}
+              value={rangeOf(standing)?.[0] ?? 0}
               max={1}
-              detail={
-                graded
-                  ? `${formatScore(mean)}${graded < runs ? ` over ${graded} of ${runs}` : ''}`
-                  : 'None graded'
-              }
+              detail={graded ? formatStanding(standing) : 'None graded'}
             />
           </button>
         );

@@ -14,10 +14,3 @@ export function codeBlocksIn(markdown: string): CodeBlock[] {
   })).filter(({ code }) => code.trim());
   return [...new Map(blocks.map((block) => [block.code, block])).values()];
 }
-
-/** A fence that nothing in `text` can close. */
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text.replace(/^\n+|\n+$/g, '')}\n${fence}`;
-}

@@ -1,11 +1,11 @@
-import { clip } from '../../../text.pure.ts';
+import { clip, fenced } from '../../../text.pure.ts';
 import type { Ending, Workplace } from '../../executor.ts';
 import { carryOut, saidIn } from '../calls.ts';
 import { malformedJson, missingDeliverables } from '../deliverables.ts';
 import { Dialogue } from '../dialogue.ts';
 import { type Agent, concluded } from '../loop.ts';
 import { actionable, chooseAction, choosesToFinish } from './actions.ts';
-import { type CodeBlock, codeBlocksIn, fenced } from './blocks.ts';
+import { type CodeBlock, codeBlocksIn } from './blocks.ts';
 
 /** Characters of one output that the model is sent. */
 const SENT_LIMIT = 3000;

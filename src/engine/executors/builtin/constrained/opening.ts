@@ -1,11 +1,10 @@
 import { sum } from '../../../collections.pure.ts';
 import type { Skill } from '../../../harness/install.ts';
 import { documentText, readDocument } from '../../../tasks/documents.ts';
-import { counted, listed } from '../../../text.pure.ts';
+import { counted, fenced, listed } from '../../../text.pure.ts';
 import type { Mark } from '../../../trajectory/step.pure.ts';
 import type { InputFile } from '../../executor.ts';
 import type { Prompts } from '../../prompts.ts';
-import { fenced } from './blocks.ts';
 
 /** In characters: of all the inputs, of one that is shown whole, and of the start of a longer one. */
 const SHOWN = { all: 6000, whole: 3000, start: 500 };
