@@ -1,4 +1,5 @@
 import { formatTokens } from '../engine/figures.pure.ts';
+import { describeOutcomes } from '../engine/library/findings.pure.ts';
 import { importPath } from '../engine/study/import/import.ts';
 import { findRollout } from '../engine/study/rollouts.ts';
 import { findStudy } from '../engine/study/studies.ts';
@@ -12,7 +13,8 @@ export function run(options: GlobalOptions, path: string): Promise<void> {
     const imported = await importPath(store, path);
     for (const warning of imported.warnings) note(`Warning: ${warning}`);
 
-    print(options, imported, ({ studies, rollouts, lessons }) => {
+    print(options, imported, ({ studies, rollouts, lessons, outcomes }) => {
+      if (outcomes) return [describeOutcomes(outcomes)];
       const alone = studies.length > 0 ? [] : rollouts.map((id) => findRollout(store, id));
       const counts = [
         studies.length > 0 && counted(studies.length, 'study', 'studies'),

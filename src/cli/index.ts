@@ -100,6 +100,7 @@ program
 program
   .command('delete <id>')
   .description('remove a study and free its space; its lessons stay')
+  .option('--force', 'delete a refinement whose change is applied, which can then not be undone')
   .action(action(() => import('./delete.ts')));
 program
   .command('backup <path>')

@@ -52,7 +52,11 @@ test('export then import loses nothing, and what is retired is in no plain file'
   );
   expect(Object.keys(files).filter((path) => files[path].includes(BAD_RULE))).toEqual([SIDECAR]);
 
-  expect(await importLibraries(other, dir)).toEqual({ lessons: ['a1', 'b2', 'c3'], warnings: [] });
+  expect(await importLibraries(other, dir)).toMatchObject({
+    lessons: ['a1', 'b2', 'c3'],
+    outcomes: { new: 3 },
+    warnings: [],
+  });
   expect(standing(other)).toEqual(standing(store));
   expect(listLibraries(other)).toEqual(listLibraries(store));
   expect((await exported(other)).files).toEqual(files);

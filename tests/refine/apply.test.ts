@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { deleteStudy } from '../../src/engine/study/ownership.ts';
@@ -6,6 +6,7 @@ import { applyChange, undoChange } from '../../src/engine/study/refine/apply.ts'
 import { applicationOf } from '../../src/engine/study/refine/journal.ts';
 import { cli, startCli } from '../support/cli.ts';
 import { posixMissing, skipIf } from '../support/needs.ts';
+import { call } from '../support/plays.ts';
 import { bash } from '../support/study.ts';
 import { tempDir, writeFiles } from '../support/temp.ts';
 import { MEND, project, refined, stateOf, STATS } from './support.ts';
@@ -77,6 +78,49 @@ test('refuses a project that is no longer as it was, and applies once it is', as
   ]);
 });
 
+test('existing tests and the files that a check names are protected, unless they are freed', async () => {
+  const source = project({ ...STATS, 'my checks/run.sh': 'exit 1\n', 'src/latest.java': '' });
+  const gut = bash(
+    `echo > test_stats.py; echo > 'my checks/run.sh'; echo x > test_new.py; echo x > src/latest.java`,
+  );
+  const [checks, options] = [['bash "./my checks/run.sh"'], { plays: { solver: [gut] } }];
+  const { store, id } = await refined(source, { checks }, options);
+  expectRefusal(source, () => applyChange(store, id), /protected: my checks\/run.sh, test_stats.py\./);
+
+  const freed = await refined(source, { checks, unprotect: ['test_stats.py', 'my checks'] }, options);
+  applyChange(freed.store, freed.id);
+  expect(() => deleteStudy(freed.store, freed.id)).toThrow(/could no longer be undone/);
+  deleteStudy(freed.store, freed.id, { force: true });
+});
+
+test('a file that was moved to an ignored path is not lost', async () => {
+  const files = { '.gitignore': 'archive/\n*.bak\n', 'ledger.csv': 'a\n', 'b.csv': 'b\n', 'c.csv': 'c\n' };
+  const source = project({ ...STATS, ...files });
+  const moves =
+    'mkdir -p archive/old; echo z >> ledger.csv; mv ledger.csv archive/old/; mv b.csv b.bak; rm c.csv';
+  const { store, id } = await refined(source, {}, { plays: { solver: [MEND, bash(moves)] } });
+  applyChange(store, id);
+  expect(Object.keys(stateOf(source)).filter((path) => path.endsWith('.csv'))).toEqual([
+    'b.csv',
+    'ledger.csv',
+  ]);
+});
+
+test('an edit keeps the line ends of a file saved on Windows', async () => {
+  const source = project({ ...STATS, 'a.txt': 'one\r\ntwo\r\nthree\r\n' });
+  const edit = call('edit', { path: 'a.txt', old: 'one\ntwo', new: 'one\nand\n2' });
+  const { store, id } = await refined(source, {}, { plays: { solver: [MEND, edit] } });
+  applyChange(store, id);
+  expect(readFileSync(join(source, 'a.txt'), 'utf8')).toBe('one\r\nand\r\n2\r\nthree\r\n');
+});
+
+test.each([
+  ['cargo test', /cannot start \(cargo: command not found\)\. Install cargo/],
+  ['python3 -m absent', /cannot start .*No module named absent/],
+])('the check `%s`, which cannot start, is refused before any job', async (check, message) => {
+  await expect(refined(project(), { checks: [check] })).rejects.toThrow(message);
+});
+
 test('never removes what the snapshot left out', async () => {
   const source = project({
     ...STATS,
@@ -114,7 +158,7 @@ test('a killed apply or undo leaves the project as it was', async (context) => {
   const names = Array.from({ length: 600 }, (_, index) => `many/${index}.txt`);
   const source = project({ ...STATS, ...Object.fromEntries(names.map((name) => [name, 'old\n'])) });
   const solver = [MEND, bash(`sed -i s/old/new/ many/*; rm test_stats.py`)];
-  const { store, id, data } = await refined(source, { k: 1 }, { plays: { solver } });
+  const { store, id, data } = await refined(source, { unprotect: ['test_stats.py'] }, { plays: { solver } });
 
   async function killMidway(args: string[]) {
     const [before, state] = [stateOf(source), applicationOf(store, id)?.state];

@@ -37,7 +37,10 @@ test('a change holds additions, removals, binary files and modes, and nothing th
   ];
   const { store, id, model } = await refined(
     source,
-    { checks: ['test ! -e old && test -x run.sh && test ! -e debug.log && test -L alias.py'] },
+    {
+      checks: ['test ! -e old && test -x run.sh && test ! -e debug.log && test -L alias.py'],
+      unprotect: ['run.sh'],
+    },
     { plays: { solver } },
   );
 

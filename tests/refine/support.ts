@@ -28,7 +28,8 @@ class Mean(unittest.TestCase):
 `,
 };
 export const MEND = bash(`sed -i 's/(len(values) + 1)/len(values)/' stats.py`);
-export const MENDED = `grep -q '/ len(values)' stats.py`;
+/** A check that named the file would protect it. */
+export const MENDED = `grep -q '/ len(values)' stats.p?`;
 
 export const project = (files: Record<string, string | Uint8Array> = STATS) => realpathSync(tempDir(files));
 

@@ -53,6 +53,7 @@ describeUnless(chromiumMissing ?? gitMissing, 'refining in the window', () => {
     await sees(page, 'Did you mean "test_stats.py"');
     await page.getByLabel('Protected paths').fill('test_stats.py');
     await page.getByLabel('Checks').fill(`${MENDED}\ncat stats.py`);
+    await page.getByLabel('Free to change').fill('stats.py');
     await page.getByRole('region', { name: 'Plan' }).getByText('Scripted').waitFor();
     await check(page, 'refine-plan');
 

@@ -81,8 +81,10 @@ export const studies = {
     .handler(({ context: { store }, input }) => cancelStudy(store, findStudy(store, input.id).id)),
 
   delete: procedure
-    .input(byId)
-    .handler(({ context: { store }, input }) => work.deleteStudy(store, findStudy(store, input.id).id)),
+    .input(byId.extend({ force: z.boolean().optional() }))
+    .handler(({ context: { store }, input }) =>
+      work.deleteStudy(store, findStudy(store, input.id).id, input),
+    ),
 
   notices: procedure
     .input(z.object({ id: z.string().nullable() }))

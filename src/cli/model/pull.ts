@@ -12,8 +12,8 @@ export async function run(options: GlobalOptions, typed: string): Promise<void> 
     const pull = pullEmbedded(id, signal);
     const redraw = process.stderr.isTTY ? createLogUpdate(process.stderr) : null;
     try {
-      if (!redraw) return await reportPull(pull, note);
-      for await (const progress of pull) redraw(plain(describePull(progress)));
+      if (redraw) for await (const progress of pull) redraw(plain(describePull(progress)));
+      else await reportPull(pull, note);
     } catch (error) {
       throw signal.aborted ? new InputError('Stopped. Pull it again to go on from there.') : error;
     } finally {

@@ -16,6 +16,11 @@ export function addRefineCommands(program: Command): void {
     .option('--check <command>', 'a shell command that a change must pass; may be repeated', each)
     .option('--protect <path>', 'a file, folder or pattern that must not change; may be repeated', each)
     .option(
+      '--unprotect <path>',
+      'a test, or a file that a check names, that may change; may be repeated',
+      each,
+    )
+    .option(
       '--include <file>',
       'a file to take and protect, though it would be left out; may be repeated',
       each,

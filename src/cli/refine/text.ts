@@ -17,10 +17,13 @@ export function snapshotText({ source, files, bytes, leftOut, warnings }: PlanSu
 }
 
 export function planText(summary: PlanSummary): string[] {
-  const { checks, protect, jobs, model, scripted, library, estimate } = summary;
+  const { checks, protect, guarded, jobs, model, scripted, library, estimate } = summary;
   const facts = [
     ...checks.map((check) => `Check: ${check}`),
     ...protect.map((path) => `Protected: ${path}`),
+    ...(guarded.length
+      ? [`Protected as tests, or because a check names them: ${listed(guarded)}. Free any with --unprotect.`]
+      : []),
     `Model: ${model}${scripted ? ' (scripted)' : ''}`,
     `Library: ${library ?? ''}`,
   ];

@@ -60,7 +60,7 @@ function revise(
 ): void {
   const { store } = change;
   const before = { ...wordingOf(lesson), files: readTextTree(store, lesson.harness) };
-  const after = checked(store, lesson, before, revision);
+  const after = checkRevision(store, lesson, before, revision);
   if (WORDING.some((field) => after[field] !== before[field]) || !sameHarness(after.files, before.files)) {
     const authorship = { reason, curated: true, afterGrading: afterGrading || isGraded(store, lesson.id) };
     change.setLesson(lesson.id, { version: insertVersion(store, lesson.id, { ...after, ...authorship }) });
@@ -69,7 +69,7 @@ function revise(
 }
 
 /** Problems that a lesson had already, as an imported one may, do not stand in the way of an edit. */
-function checked(
+export function checkRevision(
   store: Store,
   lesson: Pick<Lesson, 'id' | 'library' | 'surface' | 'baseHarness'>,
   before: Content,
@@ -144,7 +144,7 @@ export function writeLesson(
       surface,
       baseHarness: putTextTree(store, base),
     };
-    const content = checked(store, origin, { ...wordingOf({}), files: base }, draft);
+    const content = checkRevision(store, origin, { ...wordingOf({}), files: base }, draft);
     insertLesson(store, origin);
     insertVersion(store, id, { ...content, curated: true, afterGrading: isGraded(store, id) });
     change.made(library, id);

@@ -1,21 +1,15 @@
-import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { groupBy } from '../collections.pure.ts';
 import { InputError } from '../errors.ts';
 import { textFiles, under } from '../files.ts';
-import { listFolder, writeFolder } from '../folder.ts';
+import { writeFolder } from '../folder.ts';
 import { resolveId } from '../store/ids.ts';
 import type { Store } from '../store/store.ts';
+import { clearEarlierExport } from './earlier-export.ts';
 import { indexPage, lessonFolders, slugOf, withFolders } from './files.ts';
-import { hasSidecar, isEntryOf, readEntries, readSidecar } from './folders.ts';
-import { importedId, isStored } from './import.ts';
 import { listLessons } from './lessons.ts';
 import { findLibrary, hasLibrary } from './libraries.ts';
-import { harnessIn, recordOf, SIDECAR } from './record.ts';
-
-/** The reference's folders for its parallel and sequential modes. */
-const MODES = ['agg', 'seq'] as const;
+import { recordOf, SIDECAR } from './record.ts';
 
 /**
  * Writes a library in the reference layout, with a sidecar for all that the layout cannot say. `typed` is its name,
@@ -88,44 +82,7 @@ async function exportLibrary(store: Store, name: string, dir: string): Promise<n
   const record = recordOf(store, name, folders);
   files.set(SIDECAR, `${JSON.stringify(record, null, 2)}\n`);
 
-  await clearEarlierExport(store, dir);
+  await clearEarlierExport(store, name, dir);
   await writeFolder(dir, textFiles(files));
   return record.lessons.length;
-}
-
-/** The folder of a lesson that has been retired since must go. Work that this store has never seen must not. */
-async function clearEarlierExport(store: Store, dir: string): Promise<void> {
-  if (!existsSync(dir)) return;
-  if (!hasSidecar(dir)) {
-    if (!listFolder(dir).some(({ name }) => MODES.some((mode) => mode === name))) return;
-    throw new InputError(`${dir} holds a library that Tackroom did not export. Choose another folder.`);
-  }
-  const record = readSidecar(dir);
-  const unseen = (what: string): InputError =>
-    new InputError(
-      `${what} holds work that is not in this data folder. Import ${dir} first, or choose another folder.`,
-    );
-  for (const { id, versions, retirement } of record.lessons) {
-    const seen = store.get(
-      'SELECT 1 FROM lesson_versions WHERE lesson = ? AND created_at = ?',
-      id,
-      versions.at(-1)?.createdAt,
-    );
-    if (!seen || (retirement && !store.get('SELECT 1 FROM retirements WHERE id = ?', retirement)))
-      throw unseen(join(dir, SIDECAR));
-  }
-
-  const exported = new Map(record.lessons.map((lesson) => [lesson.folder?.normalize(), lesson]));
-  const entries = await readEntries(dir, () => undefined);
-  for (const entry of entries) {
-    const lesson = exported.get(entry.folder);
-    const version = lesson?.versions[lesson.version - 1];
-    const untouched = version && isEntryOf(entry, version, harnessIn(record, version.harness));
-    if (!untouched && !isStored(store, lesson?.id ?? importedId({ ...entry, task: entry.title }), entry))
-      throw unseen(join(dir, entry.folder));
-  }
-  for (const { folder } of entries) {
-    await rm(join(dir, folder), { recursive: true });
-    await rm(join(dir, folder, '../../INDEX.md'), { force: true });
-  }
 }

@@ -4,13 +4,14 @@ import { InputError, messageOf } from '../errors.ts';
 import { type Files, textFiles, textOf } from '../files.ts';
 import { listFolder, readFolder, unreadable } from '../folder.ts';
 import { guessSurface } from '../harness/folder.ts';
-import { type Harness, sameHarness } from '../harness/harness.pure.ts';
+import type { Harness } from '../harness/harness.pure.ts';
 import { harnessFrom } from '../harness/normalize.ts';
-import { formatProblem } from '../harness/problem.pure.ts';
+import type { Problem } from '../harness/problem.pure.ts';
 import { type SurfaceName, SURFACES } from '../harness/surface.pure.ts';
 import { type Experience, parseExperience, renderExperience } from './experience.ts';
-import { WORDING, type Wording } from './lesson.ts';
+import { wordingOf } from './lesson.ts';
 import { type LibraryRecord, recordSchema, SIDECAR } from './record.ts';
+import type { Content } from './strip.ts';
 
 const DEEPEST = 10;
 const SIDECAR_LIMIT_MB = 400;
@@ -22,6 +23,8 @@ export interface Entry extends Experience {
   domain: string;
   surface: SurfaceName;
   files: Harness;
+  /** The files that a harness cannot hold. */
+  refused: Problem[];
 }
 
 const subfolders = (dir: string): string[] =>
@@ -84,37 +87,40 @@ export function readSidecar(dir: string): LibraryRecord {
   return data;
 }
 
-/** Every entry at or below `root`. What cannot be read as one is told to `warn`. */
-export async function readEntries(root: string, warn: (line: string) => void): Promise<Entry[]> {
-  const entries: Entry[] = [];
+export interface Entries {
+  entries: Entry[];
+  /** The folders whose EXPERIENCE.md is missing, or has no cue or no advice. */
+  unreadable: string[];
+  warnings: string[];
+}
+
+/** Every entry at or below `root`. */
+export async function readEntries(root: string): Promise<Entries> {
+  const found: Entries = { entries: [], unreadable: [], warnings: [] };
   for (const dir of search(root, isDomain)) {
     const index = existsSync(join(dir, 'INDEX.md')) ? textOf(readFileSync(join(dir, 'INDEX.md'))) : '';
     const domain = /^\s*# Library [—–-] (.*\S)/i.exec(index)?.[1] ?? basename(dir);
     const folders = subfolders(join(dir, 'harnesses'));
     const present = new Set(folders.map((folder) => basename(folder)));
     for (const [, slug = ''] of index.matchAll(/^## `harnesses\/([^`/]+)\/`/gm)) {
-      if (!present.has(slug)) warn(`${join(dir, 'INDEX.md')} lists ${slug}, but its folder is missing.`);
+      if (!present.has(slug))
+        found.warnings.push(`${join(dir, 'INDEX.md')} lists ${slug}, but its folder is missing.`);
     }
-    for (const folder of folders) {
-      const entry = entryFrom(await readFolder(folder), (line) => warn(`${folder}: ${line}`));
-      if (entry)
-        entries.push({
-          ...entry,
-          title: entry.title || basename(folder),
-          domain,
-          folder: relative(root, folder).replaceAll('\\', '/').normalize(),
-        });
+    for (const path of folders) {
+      const files = await readFolder(path);
+      const folder = relative(root, path).replaceAll('\\', '/').normalize();
+      const entry = entryFrom(files);
+      if (entry) found.entries.push({ ...entry, title: entry.title || basename(path), domain, folder });
+      // What is left once an export has removed a lesson is the user's own notes.
+      else if (files.has('EXPERIENCE.md') || isFolder(join(path, 'harness'))) found.unreadable.push(folder);
     }
   }
-  return entries;
+  return found;
 }
 
-function entryFrom(files: Files, warn: (line: string) => void): Omit<Entry, 'folder' | 'domain'> | null {
+function entryFrom(files: Files): Omit<Entry, 'folder' | 'domain'> | null {
   const experience = parseExperience(textOf(files.get('EXPERIENCE.md')?.bytes ?? new Uint8Array()));
-  if (!experience) {
-    warn('left out, since it has no EXPERIENCE.md with a cue and a lesson under "## Transferable lesson".');
-    return null;
-  }
+  if (!experience) return null;
   const tree = new Map(
     [...files].flatMap(([path, file]) =>
       path.startsWith('harness/') ? [[path.slice('harness/'.length), file] as const] : [],
@@ -122,13 +128,14 @@ function entryFrom(files: Files, warn: (line: string) => void): Omit<Entry, 'fol
   );
   const surface = guessSurface(tree);
   const { harness, problems } = harnessFrom(surface, tree);
-  for (const problem of problems) warn(formatProblem(problem));
-  return { ...experience, surface: surface.name, files: harness };
+  return { ...experience, surface: surface.name, files: harness, refused: problems };
 }
 
-/** Whether an entry on disk says what this version would, had it been written out and read back. */
-export function isEntryOf(entry: Entry, wording: Wording, files: Harness): boolean {
-  const written = parseExperience(renderExperience({ ...wording, title: '', adopted: null }, ''));
-  const tidy = harnessFrom(SURFACES[entry.surface], textFiles(files)).harness;
-  return WORDING.every((field) => written?.[field] === entry[field]) && sameHarness(tidy, entry.files);
+/** What a version says once it has been written out and read back. */
+export function asWritten(content: Content, surface: SurfaceName): Content {
+  const wording = parseExperience(renderExperience({ ...content, title: '', adopted: null }, ''));
+  return {
+    ...wordingOf(wording ?? {}),
+    files: harnessFrom(SURFACES[surface], textFiles(content.files)).harness,
+  };
 }

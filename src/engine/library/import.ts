@@ -1,19 +1,22 @@
 import { basename, dirname } from 'node:path';
+import { groupBy } from '../collections.pure.ts';
 import type { Harness } from '../harness/harness.pure.ts';
+import { formatProblem } from '../harness/problem.pure.ts';
 import type { SurfaceName } from '../harness/surface.pure.ts';
 import { hashOf } from '../hash.ts';
 import type { Store } from '../store/store.ts';
 import { putTextTree, readTextTree } from '../store/trees.ts';
 import type { Change } from './changes.ts';
 import { applyChange } from './enforce.ts';
-import { type Entry, findLibraries, hasSidecar, isEntryOf, readEntries, readSidecar } from './folders.ts';
+import { FileEdits } from './file-edits.ts';
+import { countOutcomes, type Finding, type Outcome, type OutcomeCounts } from './findings.pure.ts';
+import { type Entries, type Entry, findLibraries, hasSidecar, readEntries, readSidecar } from './folders.ts';
 import { type LessonText, type Wording, wordingOf } from './lesson.ts';
 import { makeLibrary } from './libraries.ts';
 import { loadRecord } from './load.ts';
-import { harnessIn, type LibraryRecord } from './record.ts';
-import { insertRetirement } from './retirements.ts';
-import { lessonById, selectLessons } from './rows.ts';
-import { insertLesson, insertVersion, isGraded } from './versions.ts';
+import { type LibraryRecord, listedFolders } from './record.ts';
+import { lessonById } from './rows.ts';
+import { insertLesson, insertVersion } from './versions.ts';
 
 export { findLibraries };
 
@@ -29,52 +32,113 @@ export interface ImportedLesson extends LessonText, Partial<Omit<Wording, keyof 
   run: number | null;
 }
 
-/** Imports every library at or below `path`, as one change. Importing the same again changes nothing. */
-export async function importLibraries(
-  store: Store,
-  path: string,
-): Promise<{ lessons: string[]; warnings: string[] }> {
-  const warnings: string[] = [];
-  const found: { dir: string; record: LibraryRecord | null; entries: Entry[] }[] = [];
-  for (const dir of findLibraries(path)) {
-    const record = hasSidecar(dir) ? readSidecar(dir) : null;
-    found.push({ dir, record, entries: await readEntries(dir, (line) => warnings.push(line)) });
-  }
+export interface LibraryImport {
+  lessons: string[];
+  outcomes: OutcomeCounts;
+  warnings: string[];
+}
 
-  const lessons: string[] = [];
+interface Source extends Entries {
+  dir: string;
+  record: LibraryRecord | null;
+}
+
+/** Imports every library at or below `path`, as one change. Importing the same again changes nothing. */
+export async function importLibraries(store: Store, path: string): Promise<LibraryImport> {
+  const sources: Source[] = [];
+  for (const dir of findLibraries(path))
+    sources.push({ dir, record: hasSidecar(dir) ? readSidecar(dir) : null, ...(await readEntries(dir)) });
+
+  const lessons = sources.flatMap((source) => [
+    ...(source.record?.lessons.map(({ id }) => id) ?? []),
+    ...unlisted(source).map(idOf),
+  ]);
+  const outcomes = new Map<string, Outcome>(lessons.map((id) => [id, 'unchanged']));
+  const warnings = sources.flatMap((source) => source.warnings);
   applyChange(store, { kind: 'import', reason: `From ${basename(path)}` }, (change) => {
-    for (const { dir, record, entries } of found) {
-      const loose = new Map(entries.map((entry) => [entry.folder, entry]));
-      if (record) {
-        warnings.push(...loadRecord(change, record), ...applyFiles(change, record, loose));
-        for (const { id } of record.lessons) lessons.push(id);
-      }
-      const library = record?.name ?? referenceName(dir);
-      const base = knownBase(store, [...loose.values()]);
-      for (const entry of loose.values()) {
-        const id = addImported(change, {
-          ...entry,
-          library,
-          task: entry.title,
-          harness: entry.files,
-          base,
-          run: null,
-        });
-        // A run's summary may have brought the lesson already, into the library of its study.
-        if (lessonById(store, id).library.includes('/')) {
-          makeLibrary(change, library);
-          change.setLesson(id, { library });
-        }
-        lessons.push(id);
-      }
+    const findings = [...groupBy(sources, nameOf)].flatMap(([name, own]) => {
+      const library = own.some(({ record }) => record) ? name : homeOf(store, name, own);
+      return own.flatMap((source) => importSource(change, source, library));
+    });
+    for (const { lesson, before } of change.items) {
+      if (lesson && outcomes.get(lesson) !== 'new')
+        outcomes.set(lesson, before.withdrawn ? 'new' : 'changed');
+    }
+    for (const { subject, outcome, warning } of findings) {
+      if (outcome !== 'changed') outcomes.set(subject, outcome);
+      warnings.push(warning);
     }
   });
-  return { lessons, warnings };
+  return { lessons: [...new Set(lessons)], outcomes: countOutcomes([...outcomes.values()]), warnings };
+}
+
+function importSource(change: Change, source: Source, library: string): Finding[] {
+  const { store } = change;
+  const { record, entries, unreadable } = source;
+  const edits = new FileEdits(store, source.dir);
+  const findings = record ? loadRecord(change, record) : [];
+
+  const byFolder = new Map(entries.map((entry) => [entry.folder, entry]));
+  const listed = listedFolders(record);
+  for (const [folder, lesson] of listed) {
+    if (!record || unreadable.includes(folder)) continue;
+    const [entry, baseline] = [byFolder.get(folder), edits.exported(record, lesson)];
+    findings.push(
+      ...(entry ? edits.apply(change, entry, baseline) : edits.applyDeletion(change, folder, baseline)),
+    );
+  }
+  for (const folder of unreadable) {
+    const warning = `${folder} was skipped. It needs an EXPERIENCE.md with a cue and a lesson under "## Transferable lesson".`;
+    findings.push({ outcome: 'skipped', subject: listed.get(folder)?.id ?? folder, warning });
+  }
+
+  const base = knownBase(store, unlisted(source));
+  for (const entry of unlisted(source)) {
+    const id = idOf(entry);
+    // A run's summary says less than these files do, so a lesson that came with one is not compared with them.
+    const again = store.get('SELECT 1 FROM lessons WHERE id = ? AND run IS NULL', id);
+    addImported(change, { ...entry, library, task: entry.title, harness: entry.files, base, run: null });
+    if (again) findings.push(...edits.apply(change, entry, edits.unlisted(id)));
+    else {
+      for (const problem of entry.refused)
+        findings.push({
+          outcome: 'changed',
+          subject: id,
+          warning: `${entry.folder}: ${formatProblem(problem)}`,
+        });
+    }
+    // A run's summary may have brought the lesson already, into the library of its study.
+    if (lessonById(store, id).library.includes('/')) {
+      makeLibrary(change, library);
+      change.setLesson(id, { library });
+    }
+  }
+  edits.save();
+  return findings;
+}
+
+/** The entries that no sidecar knows. */
+function unlisted({ record, entries }: Source): Entry[] {
+  const listed = listedFolders(record);
+  return entries.filter(({ folder }) => !listed.has(folder));
+}
+
+export const idOf = (entry: Entry): string => importedId({ ...entry, task: entry.title });
+const nameOf = ({ record, dir }: Source): string => record?.name ?? referenceName(dir);
+
+/** Folders that hold most of a library are a later copy of it, whatever they are called. */
+function homeOf(store: Store, name: string, sources: readonly Source[]): string {
+  const grown = store.get<{ library: string }>(
+    `SELECT library FROM lessons JOIN libraries b ON b.name = library WHERE b.named AND NOT lessons.withdrawn
+     GROUP BY library HAVING avg(id IN (SELECT value FROM json_each(?))) > 0.5 ORDER BY library = ? DESC, count(*) DESC`,
+    ...[JSON.stringify(sources.flatMap(unlisted).map(idOf)), name],
+  );
+  return grown?.library ?? name;
 }
 
 /** The layout does not hold the base harness, but a run that brought one of these lessons may have. */
 function knownBase(store: Store, entries: readonly Entry[]): Harness {
-  const ids = JSON.stringify(entries.map((entry) => importedId({ ...entry, task: entry.title })));
+  const ids = JSON.stringify(entries.map(idOf));
   const known = store.get<{ base: string }>(
     'SELECT base_harness AS base FROM lessons WHERE id IN (SELECT value FROM json_each(?)) AND run IS NOT NULL',
     ids,
@@ -91,40 +155,6 @@ function referenceName(domain: string): string {
   return name.slice(0, 100) || 'imported';
 }
 
-/** People edit and delete the plain files, so those have the last word. Takes what it uses out of `entries`. */
-function applyFiles(change: Change, record: LibraryRecord, entries: Map<string, Entry>): string[] {
-  const { store } = change;
-  return record.lessons.flatMap(({ id, folder, versions, version }) => {
-    const exported = versions[version - 1];
-    if (folder === null || !exported) return [];
-    const entry = entries.get(folder.normalize());
-    entries.delete(folder.normalize());
-
-    if (!entry) {
-      if (lessonById(store, id).state === 'retired') return [];
-      const reason = 'Its folder was missing from an import.';
-      change.setLesson(id, { retirement: insertRetirement(store, { lesson: id, reason }) });
-      return `${folder} is missing or unreadable, so lesson ${id} is no longer offered. \`tackroom library restore ${id}\` brings it back.`;
-    }
-    if (isEntryOf(entry, exported, harnessIn(record, exported.harness)) || isStored(store, id, entry))
-      return [];
-    const authorship = {
-      reason: 'Edited in the exported files.',
-      curated: true,
-      afterGrading: isGraded(store, id),
-    };
-    change.setLesson(id, { version: insertVersion(store, id, { ...entry, ...authorship }) });
-    return [];
-  });
-}
-
-/** Whether some version of a lesson says what the entry does. */
-export function isStored(store: Store, id: string, entry: Entry): boolean {
-  return selectLessons(store, 'l.id = ?', id).some((version) =>
-    isEntryOf(entry, version, readTextTree(store, version.harness)),
-  );
-}
-
 /** Adds the lesson of an imported run, unless it is here already, and gives its id. */
 export function importLesson(store: Store, lesson: ImportedLesson): string {
   applyChange(store, { kind: 'import', reason: `From ${lesson.task}` }, (change) =>
@@ -133,7 +163,7 @@ export function importLesson(store: Store, lesson: ImportedLesson): string {
   return importedId(lesson);
 }
 
-export function importedId({
+function importedId({
   domain,
   task,
   adopted,

@@ -1,19 +1,24 @@
 import { hashOf } from '../hash.ts';
 import type { Store } from '../store/store.ts';
 import { putTextTree } from '../store/trees.ts';
+import { catcherUp } from './catch-up.ts';
 import { type Change, insertItem } from './changes.ts';
 import { applyChange } from './enforce.ts';
+import type { Finding } from './findings.pure.ts';
 import { findLibrary, freeName, hasLibrary, makeLibrary } from './libraries.ts';
-import { harnessIn, insertTrial, type LessonRecord, type LibraryRecord, recordOf } from './record.ts';
-import { insertRetirement, selectRetirements } from './retirements.ts';
-import { lessonById } from './rows.ts';
-import { authorshipOf, insertLesson, insertVersion } from './versions.ts';
+import {
+  addVersion,
+  harnessIn,
+  insertTrial,
+  type LessonRecord,
+  type LibraryRecord,
+  recordOf,
+} from './record.ts';
+import { insertRetirement } from './retirements.ts';
+import { insertLesson } from './versions.ts';
 
-/**
- * Brings a record into the store. A lesson that is here already gains the versions and the retirement that it
- * lacks, and loses nothing. Gives a warning for each that was edited on both sides.
- */
-export function loadRecord(change: Change, record: LibraryRecord): string[] {
+/** Brings a record into the store. A lesson that is here already is merged with it, and loses nothing. */
+export function loadRecord(change: Change, record: LibraryRecord): Finding[] {
   const { store } = change;
   const { name, frozen, review } = record;
   if (!hasLibrary(store, name)) {
@@ -33,7 +38,7 @@ export function loadRecord(change: Change, record: LibraryRecord): string[] {
     change.made(name, origin.id);
   }
 
-  const known = new Set(selectRetirements(store, 'TRUE').map(({ id }) => id));
+  const catchUp = catcherUp(change, record);
   for (const { id, retirements, parents, trials } of record.lessons) {
     for (const retirement of retirements) insertRetirement(store, { ...retirement, lesson: id });
     for (const parent of parents)
@@ -41,8 +46,8 @@ export function loadRecord(change: Change, record: LibraryRecord): string[] {
     for (const trial of trials) insertTrial(store, id, trial);
   }
 
-  const warnings = record.lessons.flatMap((lesson) => {
-    if (!fresh.has(lesson)) return catchUp(change, record, lesson, known);
+  const findings = record.lessons.flatMap((lesson) => {
+    if (!fresh.has(lesson)) return catchUp(lesson);
     for (const version of lesson.versions) addVersion(store, record, lesson.id, version);
     store.run(
       `UPDATE lessons SET version = @version, retirement = @retirement, approved = @approved,
@@ -59,55 +64,7 @@ export function loadRecord(change: Change, record: LibraryRecord): string[] {
     );
     if (added.changes) for (const item of items) insertItem(store, entry.id, { ...item, library: name });
   }
-  return warnings;
-}
-
-function addVersion(
-  store: Store,
-  record: LibraryRecord,
-  id: string,
-  version: LessonRecord['versions'][number],
-): number {
-  const [cause] = selectRetirements(store, 'r.id = ?', version.strippedFor);
-  return insertVersion(store, id, {
-    ...version,
-    files: harnessIn(record, version.harness),
-    strippedFor: cause?.id ?? null,
-  });
-}
-
-function catchUp(
-  change: Change,
-  record: LibraryRecord,
-  lesson: LessonRecord,
-  known: ReadonlySet<string>,
-): string[] {
-  const { store } = change;
-  const { id, versions, retirement, approved, contaminated } = lesson;
-  const here = authorshipOf(store, id);
-  const agree = versions.findIndex(({ createdAt }, index) => here[index]?.createdAt !== createdAt);
-  const shared = agree < 0 ? versions.length : agree;
-  const unseen = versions
-    .slice(shared)
-    .filter(({ createdAt }) => !here.some((version) => version.createdAt === createdAt));
-  for (const version of unseen) addVersion(store, record, id, version);
-
-  const forked = unseen.length > 0 && here.length > shared;
-  const present = lessonById(store, id);
-  change.setLesson(id, {
-    withdrawn: 0,
-    version: unseen.length > 0 && !forked ? lesson.version : undefined,
-    // One that is known here was restored here, and stays so.
-    retirement:
-      retirement !== null && !known.has(retirement) ? (present.retirement ?? retirement) : undefined,
-    approved: approved || undefined,
-    contaminated: contaminated || undefined,
-    owner: present.owner || lesson.owner,
-    expires: present.expires ?? lesson.expires,
-  });
-  return forked
-    ? [`Lesson ${id} was edited both here and there. Yours stays in use, and theirs is among its versions.`]
-    : [];
+  return findings;
 }
 
 /** A library of its own, with every version and retirement. It is not frozen, and its log starts afresh. */

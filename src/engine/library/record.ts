@@ -10,7 +10,8 @@ import { FATES } from './labels.pure.ts';
 import { WORDING, wordingOf } from './lesson.ts';
 import { selectRetirements } from './retirements.ts';
 import { selectLessons } from './rows.ts';
-import { authorshipOf } from './versions.ts';
+import type { Content } from './strip.ts';
+import { authorshipOf, insertVersion } from './versions.ts';
 
 export const SIDECAR = 'tackroom-library.json';
 
@@ -250,4 +251,31 @@ export function harnessIn({ trees, texts }: LibraryRecord, tree: string): Harnes
   const at = <T>(all: Record<string, T>, key: string): T =>
     (Object.hasOwn(all, key) ? all[key] : null) ?? missing();
   return new Map(Object.entries(at(trees, tree)).map(([file, key]) => [file, at(texts, key)]));
+}
+
+export function exportedContent(record: LibraryRecord, { versions }: LessonRecord, number: number): Content {
+  const version = versions[number - 1];
+  return { ...wordingOf(version ?? {}), files: harnessIn(record, version?.harness ?? '') };
+}
+
+/** Stores one of a record's versions as the lesson's next, and gives its number. */
+export function addVersion(
+  store: Store,
+  record: LibraryRecord,
+  id: string,
+  version: LessonRecord['versions'][number],
+): number {
+  const [cause] = selectRetirements(store, 'r.id = ?', version.strippedFor);
+  return insertVersion(store, id, {
+    ...version,
+    files: harnessIn(record, version.harness),
+    strippedFor: cause?.id ?? null,
+  });
+}
+
+/** The lessons that were written out as plain files, by their folders. */
+export function listedFolders(record: LibraryRecord | null): Map<string, LessonRecord> {
+  return new Map(
+    record?.lessons.flatMap((each) => (each.folder === null ? [] : [[each.folder.normalize(), each]])),
+  );
 }

@@ -29,7 +29,10 @@ export async function* pullModel(
 ): AsyncGenerator<PullProgress> {
   const { provider, model } = splitModel(name);
   const { settings } = findProvider(store, provider);
-  if (settings.type === 'embedded') return yield* pullEmbedded(model, signal);
+  if (settings.type === 'embedded') {
+    yield* pullEmbedded(model, signal);
+    return;
+  }
   if (settings.type !== 'ollama') {
     throw new InputError(
       `Only embedded models and Ollama's can be pulled, and "${provider}" is of type ${settings.type}.`,
@@ -71,7 +74,7 @@ export async function preflightModel(
     throw new InputError(`Name a model as provider/model, such as ollama/gemma4:12b, not "${name}".`);
   const { settings, keys } = given ?? { ...findProvider(store, providerName), keys: keysFrom([store.dir]) };
   if (settings.type === 'embedded')
-    await reportPull(pullEmbedded(model, options.signal, settings.folder), options.onStep);
+    await reportPull(pullEmbedded(model, options.signal, settings.folder), (line) => options.onStep?.(line));
   const profile = await withProvider(providerName, settings, keys, (provider) =>
     preflight(provider, settings, model, options),
   );

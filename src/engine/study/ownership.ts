@@ -42,7 +42,12 @@ export async function cancelStudy(store: Store, id: string): Promise<void> {
 }
 
 /** Removes a study and frees its space. Its lessons stay in their libraries. */
-export function deleteStudy(store: Store, id: string): void {
+export function deleteStudy(store: Store, id: string, { force = false } = {}): void {
+  if (!force && store.get("SELECT 1 FROM applications WHERE study = ? AND state = 'applied'", id)) {
+    throw new InputError(
+      `The change of study ${id} is applied, and could no longer be undone. To delete it all the same, add --force.`,
+    );
+  }
   const owned = lockStudy(store, id);
   try {
     store.run('DELETE FROM studies WHERE id = ?', id);

@@ -21,4 +21,6 @@ export interface Project {
   taken: string[];
   checks: string[];
   protect: string[];
+  /** Files that must stay as they are, though new ones may lie beside them. */
+  guarded?: string[];
 }

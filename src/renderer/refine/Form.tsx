@@ -34,12 +34,18 @@ export function Form({ draft, onChange }: { draft: Draft; onChange: (draft: Draf
         <Field label="Task">
           <Textarea rows={4} placeholder="What should change?" {...bound('prompt')} />
         </Field>
+        <Field label="Checks" hint="One shell command a line. All must pass.">
+          <Textarea mono rows={2} placeholder="python3 -m unittest" {...bound('checks')} />
+        </Field>
         <Columns>
-          <Field label="Checks" hint="One shell command a line. All must pass.">
-            <Textarea mono rows={2} placeholder="python3 -m unittest" {...bound('checks')} />
-          </Field>
           <Field label="Protected paths" hint="One file, folder or pattern a line.">
-            <Textarea mono rows={2} placeholder="tests" {...bound('protect')} />
+            <Textarea mono rows={2} placeholder="migrations" {...bound('protect')} />
+          </Field>
+          <Field
+            label="Free to change"
+            hint="Tests, and files that a check names, are protected unless listed here."
+          >
+            <Textarea mono rows={2} {...bound('unprotect')} />
           </Field>
         </Columns>
       </Stack>

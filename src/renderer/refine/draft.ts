@@ -5,6 +5,7 @@ type Texts =
   | 'prompt'
   | 'checks'
   | 'protect'
+  | 'unprotect'
   | 'include'
   | 'setup'
   | 'setupAllow'
@@ -19,7 +20,7 @@ type Texts =
 export type Draft = Record<Texts, string> & Pick<RefineRequest, 'k' | 'tokens' | 'usd'>;
 
 export function draftOf(request: Partial<RefineRequest> = {}): Draft {
-  const { checks = [], protect = [], include = [], setupAllow = [], ...rest } = request;
+  const { checks = [], protect = [], unprotect = [], include = [], setupAllow = [], ...rest } = request;
   return {
     ...{
       source: '',
@@ -35,6 +36,7 @@ export function draftOf(request: Partial<RefineRequest> = {}): Draft {
     ...rest,
     checks: checks.join('\n'),
     protect: protect.join('\n'),
+    unprotect: unprotect.join('\n'),
     include: include.join('\n'),
     setupAllow: setupAllow.join(', '),
   };
@@ -48,6 +50,7 @@ export function requestOf(draft: Draft): RefineRequest {
     ...draft,
     checks: items(draft.checks, /\n/),
     protect: items(draft.protect, /\n/),
+    unprotect: items(draft.unprotect, /\n/),
     include: items(draft.include, /\n/),
     setupAllow: items(draft.setupAllow, /[\s,]/),
     setup: given('setup'),

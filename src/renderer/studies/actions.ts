@@ -25,16 +25,18 @@ export function canResume({
   );
 }
 
-async function remove({ id, name }: StudySummary): Promise<void> {
+async function remove({ id, name, suiteFormat }: StudySummary): Promise<void> {
+  const undo =
+    suiteFormat === 'project' ? ' If you have applied its change, you can no longer undo that.' : '';
   const sure = await confirm({
     title: `Delete ${name}?`,
-    description: 'Its rollouts, deliverables and grades go for good. Its lessons stay in their libraries.',
+    description: `Its rollouts, deliverables and grades go for good. Its lessons stay in their libraries.${undo}`,
     action: 'Delete study',
     danger: true,
   });
   if (!sure) return;
   navigate('/studies');
-  await client.studies.delete({ id });
+  await client.studies.delete({ id, force: true });
   toast.done(`Deleted ${name}.`);
 }
 

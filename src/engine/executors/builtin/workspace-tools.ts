@@ -69,6 +69,12 @@ const write = defineTool({
   },
 });
 
+/** Models write line feeds, whatever the file has. One that mixes line ends is left to them. */
+function withLineEndsOf(file: Buffer, text: string): string {
+  const isCrlf = file.includes('\r\n') && !/(?<!\r)\n/.test(file.toString('latin1'));
+  return isCrlf ? text.replace(/\r?\n/g, '\r\n') : text;
+}
+
 const edit = defineTool({
   name: 'edit',
   description: 'Replace one piece of text in a file.',
@@ -78,9 +84,10 @@ const edit = defineTool({
     new: z.string(),
   }),
   writes: true,
-  async run({ path, old, new: replacement }, { sandbox }) {
+  async run({ path, ...texts }, { sandbox }) {
     // Done on bytes, so that the rest of the file stays as it is, whatever its encoding.
     const bytes = Buffer.from(await sandbox.read(path));
+    const old = withLineEndsOf(bytes, texts.old);
     const start = bytes.indexOf(old);
     if (start < 0) return failure(`That text is not in ${path}. Read the file and copy the text exactly.`);
     if (bytes.includes(old, start + 1))
@@ -88,7 +95,7 @@ const edit = defineTool({
 
     const pieces = [
       bytes.subarray(0, start),
-      Buffer.from(replacement),
+      Buffer.from(withLineEndsOf(bytes, texts.new)),
       bytes.subarray(start + Buffer.byteLength(old)),
     ];
     await sandbox.write(new Map([[path, { bytes: Buffer.concat(pieces) }]]));

@@ -109,7 +109,9 @@ async function ask(
     promptRoom(profile) - tokensIn(system + shot.question) - INSTRUCTION_TOKENS,
   );
   const { $schema, ...schema } = z.toJSONSchema(shot.answer, {
-    override: ({ jsonSchema }) => void delete jsonSchema.default,
+    override({ jsonSchema }) {
+      delete jsonSchema.default;
+    },
   });
   const closing = [
     shot.question,

@@ -9,6 +9,7 @@ import { checksText, runChecks } from './change/checks.ts';
 import { protects } from './change/exclusions.ts';
 import { withoutHarness } from './change/harness-files.ts';
 import { layOut } from './change/lay-out.ts';
+import { keepingMoved } from './change/moved.ts';
 import { readableDiff } from './change/patch.ts';
 import { type Survey, survey, type Versions, versionsOf } from './change/survey.ts';
 import type { ResultKind, Site } from './result.ts';
@@ -26,7 +27,7 @@ export const change: ResultKind = {
     const { store, sandbox, task } = site;
     const project = projectOf(task);
     const before = versionsOf(store, task.inputs);
-    const found = await survey(sandbox, project, before);
+    const found = await keepingMoved(sandbox, await survey(sandbox, project, before), before);
     const edits = await editsIn(site, before, found);
     const skipped = found.skipped.slice(0, MOST_SKIPPED);
     if (edits.length === 0) return { files: new Map(), skipped };
@@ -34,7 +35,8 @@ export const change: ResultKind = {
     // The checks take its place, so a job never holds two sandboxes.
     await sandbox.close();
     const checks = await runChecks(site, project, before, edits);
-    const trespasses = edits.map(({ path }) => path).filter(protects(project.protect));
+    const [isProtected, guarded] = [protects(project.protect), new Set(project.guarded)];
+    const trespasses = edits.map(({ path }) => path).filter((path) => isProtected(path) || guarded.has(path));
     saveChange(store, site.job, edits, { checks, trespasses, skipped });
 
     const texts = new Map([['change.diff', readableDiff(edits)]]);

@@ -41,12 +41,13 @@ export function importFiles(store: Store, files: Files): Imported {
 }
 
 function checked(found: Partial<Imported>, what: string, importers: readonly Importer[]): Imported {
-  const { studies = [], rollouts = [], lessons = [] } = found;
+  const { studies = [], rollouts = [], lessons = [], outcomes } = found;
   const all = [...new Set(found.warnings)];
   const warnings = all.slice(0, MOST_WARNINGS);
   if (all.length > MOST_WARNINGS)
     warnings.push(`And ${counted(all.length - MOST_WARNINGS, 'more warning')}.`);
-  if (studies.length || rollouts.length || lessons.length) return { studies, rollouts, lessons, warnings };
+  if (studies.length || rollouts.length || lessons.length)
+    return { studies, rollouts, lessons, outcomes, warnings };
 
   const known = `Tackroom reads ${importers.map(({ reads }) => reads).join('; ')}. Text must be UTF-8.`;
   throw new InputError(

@@ -1,3 +1,4 @@
+import type { OutcomeCounts } from '../../library/findings.pure.ts';
 import type { Store } from '../../store/store.ts';
 
 /** The ids of what an import holds, whether it is new or was there already. It is the shape of `--json`. */
@@ -5,6 +6,8 @@ export interface Imported {
   studies: string[];
   rollouts: string[];
   lessons: string[];
+  /** What became of the lessons, if the import was of library folders alone. */
+  outcomes?: OutcomeCounts;
   warnings: string[];
 }
 

@@ -5,8 +5,9 @@ import type { OwnedStudy } from '../ownership.ts';
 import { install } from './install.ts';
 import { unsettledIn } from './journal.ts';
 import type { RefinePlan } from './plan.ts';
+import { tryChecks } from './try-checks.ts';
 
-/** Runs the set-up command, and pins the project as a new study, which the caller then owns. */
+/** Runs the set-up command, tries the checks, and pins the project as a new study, which the caller then owns. */
 export async function createRefinement(
   store: Store,
   plan: RefinePlan,
@@ -21,7 +22,9 @@ export async function createRefinement(
   }
   const installed =
     request.setup === undefined ? undefined : await install(store, plan, request.setup, onNotice);
-  const owned = await createStudy(store, plan.study(installed), onNotice);
+  const study = plan.study(installed);
+  await tryChecks(study, request, onNotice);
+  const owned = await createStudy(store, study, onNotice);
   store.run(
     'INSERT INTO refinements VALUES (?, ?, ?, ?)',
     ...[owned.id, snapshot.source, JSON.stringify(request), JSON.stringify(snapshot.leftOut)],

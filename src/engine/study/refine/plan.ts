@@ -20,6 +20,7 @@ import type { Plan } from '../plan.ts';
 import { describeEstimate, estimatePlan } from '../preflight/estimate.ts';
 import { resolveModels } from '../roles.ts';
 import { type JobCounts, workloadOf } from '../workload.ts';
+import { guardedFiles } from './guarded.ts';
 import type { Reason } from './left-out.pure.ts';
 import type { RefineRequest } from './request.pure.ts';
 import { conformed, studyFileOf } from './settings.ts';
@@ -46,10 +47,13 @@ const TAKEN: readonly Reason[] = [
 ];
 
 const STORED_AHEAD_BYTES = 50e6;
+const GUARDED_SHOWN = 20;
 
 export interface RefinePlan {
   request: RefineRequest;
   snapshot: Snapshot;
+  /** The files that are protected without being asked for. */
+  guarded: string[];
   /** What the set-up command may reach. */
   setupPolicy: Policy;
   /** The study, given what the set-up command installed: its archive, and the paths that this takes. */
@@ -59,6 +63,7 @@ export interface RefinePlan {
 export interface PlanSummary extends SnapshotSummary {
   checks: string[];
   protect: string[];
+  guarded: string[];
   model: string;
   scripted: boolean;
   library: string | null;
@@ -95,10 +100,15 @@ export async function planRefinement(
     );
   }
   // An included file is protected, so that apply never writes to a path that is ignored or holds credentials.
-  const protect = [...new Set([...asked.protect.map((typed) => protectedPath(snapshot, typed)), ...include])];
+  const protect = [
+    ...new Set([...asked.protect.map((typed) => knownPath(snapshot, typed, 'protect')), ...include]),
+  ];
+  const unprotect = asked.unprotect.map((typed) => knownPath(snapshot, typed, 'unprotect'));
+  const paths = snapshot.files.map(({ path }) => path);
+  const guarded = guardedFiles(paths, asked.checks, unprotect);
   // The window offers a request again, from another working folder.
   const [config, base] = [asked.config, asked.harness].map((path) => path && resolve(path));
-  const request = { ...asked, source, include, protect, config, harness: base };
+  const request = { ...asked, source, include, protect, unprotect, config, harness: base };
   const surface = SURFACES[EXECUTORS[file.value.executor].surface];
   const folder = request.harness ?? resourcePath('harnesses', 'project', surface.name);
   const harness = (await startingHarness(store, file.value, folder))('', null) ?? new Map<string, string>();
@@ -124,12 +134,13 @@ export async function planRefinement(
       links,
       checks,
       protect,
+      guarded,
       taken: [...taken, ...(installed?.paths ?? [])],
     };
     const task: Task = {
       id: `${name}/${hashOf(request.prompt).slice(0, 8)}`,
       domain: name,
-      prompt: promptOf(request),
+      prompt: promptOf(request, guarded),
       inputs() {
         const files = new Map([...filesOf(snapshot), ...(installed?.archive ?? [])]);
         // Compressing them all in the one transaction that pins them would lock other studies out meanwhile.
@@ -141,7 +152,7 @@ export async function planRefinement(
     };
     return { setup, runs: arms.map((arm) => ({ task, arm, seed: null, harness, training: null })) };
   }
-  return { request, snapshot, setupPolicy: policyOf(egress), study };
+  return { request, snapshot, guarded, setupPolicy: policyOf(egress), study };
 }
 
 export function summaryOf(store: Store | null, plan: RefinePlan): PlanSummary {
@@ -156,6 +167,7 @@ export function summaryOf(store: Store | null, plan: RefinePlan): PlanSummary {
     ...summarise(plan.snapshot),
     checks,
     protect,
+    guarded: plan.guarded,
     model: models.solver,
     scripted,
     library: spec.library ?? null,
@@ -165,19 +177,29 @@ export function summaryOf(store: Store | null, plan: RefinePlan): PlanSummary {
   };
 }
 
-function promptOf({ prompt, checks, protect }: RefineRequest): string {
+function promptOf({ prompt, checks, protect }: RefineRequest, guarded: readonly string[]): string {
   const section = (lead: string, items: string[]): string[] =>
     items.length ? [`${lead}\n${items.map((item) => `- ${item}`).join('\n')}`] : [];
   return [
     prompt,
     ...section('These commands must pass afterwards, in a fresh copy of the project:', checks),
     ...section('Do not add to, change or remove these paths:', protect),
+    ...section('Do not change or remove these files, though you may add tests in new ones:', [
+      ...guarded.slice(0, GUARDED_SHOWN),
+      ...(guarded.length > GUARDED_SHOWN
+        ? ['any other existing test, or file that a command above names']
+        : []),
+    ]),
   ].join('\n\n');
 }
 
-/** A path that names nothing is most likely mistyped, and would protect nothing. */
-function protectedPath({ source, files, links, leftOut }: Snapshot, typed: string): string {
-  const path = pathIn(source, typed, 'protect');
+/** A path that names nothing is most likely mistyped, and would have no effect. */
+function knownPath(
+  { source, files, links, leftOut }: Snapshot,
+  typed: string,
+  verb: 'protect' | 'unprotect',
+): string {
+  const path = pathIn(source, typed, verb);
   // What is done through a link shows at its target.
   const target = new Map(links).get(path);
   if (target !== undefined) return posix.join(folderOf(path), target);
@@ -185,8 +207,8 @@ function protectedPath({ source, files, links, leftOut }: Snapshot, typed: strin
   if (path.includes('*') || paths.some(protects([path]))) return path;
   const known = [...new Set(files.flatMap((file) => [file.path, ...foldersAbove(file.path)]))];
   throw new InputError(
-    `Cannot protect ${typed}: the project has no such file or folder. ${suggest(path, known)}`.trim() +
-      ` To keep it from being created, write **/${path}.`,
+    `Cannot ${verb} ${typed}: the project has no such file or folder. ${suggest(path, known)}`.trim() +
+      (verb === 'protect' ? ` To keep it from being created, write **/${path}.` : ''),
   );
 }
 

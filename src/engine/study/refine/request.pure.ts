@@ -8,6 +8,8 @@ export const refineSchema = z.object({
   prompt: text.max(100_000, 'is longer than 100,000 characters'),
   checks: z.array(text).default([]),
   protect: z.array(text).default([]),
+  /** Tests, or files that a check names, which may change after all. */
+  unprotect: z.array(text).default([]),
   /** Files to take, though they would be left out. */
   include: z.array(text).default([]),
   /** Installs dependencies, once. */

@@ -2,13 +2,13 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FolderInput, History, LibraryBig, Lock, Plus, ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { sum } from '../../../engine/collections.pure.ts';
+import { describeOutcomes } from '../../../engine/library/findings.pure.ts';
 import {
   api,
   Badge,
   Button,
   chooseFolder,
   client,
-  counted,
   EmptyState,
   ImportWarnings,
   LinkButton,
@@ -35,8 +35,8 @@ const LOG_PAGE = 100;
 async function importLibrary(): Promise<string[]> {
   const path = await chooseFolder('Import a library');
   if (!path) return [];
-  const { lessons, warnings } = await client.library.import({ path });
-  toast.done(lessons.length ? `Imported ${counted(lessons.length, 'lesson')}` : 'Nothing new to import');
+  const { outcomes, warnings } = await client.library.import({ path });
+  toast.done(describeOutcomes(outcomes));
   return warnings;
 }
 

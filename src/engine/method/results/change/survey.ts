@@ -8,8 +8,8 @@ import { type Project, SETUP_FOLDER } from '../../../tasks/project.ts';
 import { type Exclusion, Exclusions, folderOf, foldersAbove, isIgnoreFile } from './exclusions.ts';
 
 /** Several times what a project may hold, with its folders. */
-const MOST_ENTRIES = 400_000;
-const FOLDERS_AT_ONCE = 500;
+export const MOST_ENTRIES = 400_000;
+export const FOLDERS_AT_ONCE = 500;
 
 /** Commands leave the others behind as a matter of course, so nobody needs telling. */
 const WORTH_TELLING: Partial<Record<Exclusion, string>> = {
@@ -32,6 +32,8 @@ export interface Survey {
   removed: string[];
   /** What differs, and yet cannot be part of a change. */
   skipped: { path: string; reason: string }[];
+  /** The new files and folders among those. */
+  excluded: Listed[];
 }
 
 /** The project's own files among a task's inputs. */
@@ -45,7 +47,7 @@ export function versionsOf(store: Store, tree: string): Versions {
 
 /** How a sandbox's working folder differs from `known`. Only hashes cross, and excluded folders are not entered. */
 export async function survey(sandbox: Sandbox, project: Project, known: Versions): Promise<Survey> {
-  const found: Survey = { written: [], removed: [], skipped: [] };
+  const found: Survey = { written: [], removed: [], skipped: [], excluded: [] };
   const unseen = new Set(known.keys());
   const knownFolders = new Set([...unseen].flatMap(foldersAbove));
   const links = new Set(project.links.map(([path]) => path));
@@ -77,7 +79,10 @@ export async function survey(sandbox: Sandbox, project: Project, known: Versions
       if (!(kind === 'folder' ? knownFolders.has(path) : was)) {
         const exclusion = rules.map((each) => each.of(path, kind === 'folder')).find(Boolean);
         const reason = exclusion && WORTH_TELLING[exclusion];
-        if (reason) found.skipped.push({ path, reason });
+        if (reason) {
+          found.skipped.push({ path, reason });
+          found.excluded.push(entry);
+        }
         if (exclusion && path) continue;
       }
       if (kind === 'folder') {
