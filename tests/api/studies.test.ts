@@ -101,7 +101,7 @@ test('the lists agree with the report, and the evidence with what a stage found'
 
   const { arms } = reportOf(store, findStudy(store, id));
   expect(await studies.standings({ id })).toEqual(
-    arms.map(({ arm, graded, mean }) => ({ arm, runs: 3, graded, mean })),
+    arms.map(({ arm, graded, mean }) => ({ arm, runs: 3, graded, ungraded: 1, mean })),
   );
   const stream = await studies.stream({ id, arm: 'harness2', seed: null });
   expect(stream.map(({ baseline, score }) => [baseline, score])).toEqual([
