@@ -51,7 +51,8 @@ export async function openWorkbench(dataDir: string, { path = '/', env = {} as N
   // First launch looks for servers and an engine. It finds only those that the test names.
   const url = await serving((request) => request.socket.destroy());
   const store = openStore(dataDir);
-  for (const { name, saved } of listProviders(store)) if (!saved) saveProvider(store, name, { url });
+  for (const { name, saved } of listProviders(store))
+    if (!saved && name !== 'embedded') saveProvider(store, name, { url });
   store.close();
   const DOCKER_HOST = url.replace('http', 'tcp');
   const ui = await startUi(dataDir, { env: { DOCKER_HOST, ...env } });

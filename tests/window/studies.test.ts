@@ -85,6 +85,17 @@ describeUnless(chromiumMissing, 'studies in the window', () => {
     );
   }, 240_000);
 
+  test('first launch opens the example, labelled with its real model', async () => {
+    const page = await open(tempDir(), '/');
+    await page.getByRole('heading', { name: 'No local model server' }).waitFor();
+    await button(page, 'Open a finished study').click();
+    await status(page, 'Done');
+    const header = await page.locator('header').first().textContent();
+    expect(header).toContain('SmolLM3-3B');
+    expect(header).not.toContain('Scripted');
+    await check(page, 'example');
+  });
+
   test('a study is written, saved, started, stopped, resumed and deleted', async () => {
     const second = gate();
     const { data, dir, file, model } = await studyFolder({

@@ -95,21 +95,15 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
     ]),
     ...rolloutFiles(bases),
     ...poolFiles(store, original, pool),
+    ...(run.task.workspace.project ? [] : inputTexts(await extractInputs(run))),
   ]);
   const evidence = new Map([...shown, ...textFiles(under('harness', original))]);
   const library = textFiles(under('library', libraryFiles(store, run.task.domain, request.lessons)));
 
-  const sourceTexts = run.task.workspace.project ? new Map() : inputTexts(await extractInputs(run));
-
   const brief = contrastBrief(observed, inputPaths(run));
   const slots = {
     domain: run.task.domain,
-    listing: listing([
-      ...evidence.keys(),
-      ...inputs.map((path) => `source/${path}`),
-      ...sourceTexts.keys(),
-      ...library.keys(),
-    ]),
+    listing: listing([...evidence.keys(), ...inputs.map((path) => `source/${path}`), ...library.keys()]),
     brief,
     surface: prompts.render(`surface/${surface.name}`, {
       cap: surface.alwaysOnCap,
@@ -126,12 +120,7 @@ async function editHarness(run: TaskRun, job: string, request: EditRequest): Pro
     kind: request.kind,
     evidence,
     round: (earlier) => ({
-      files: new Map([
-        ...shown,
-        ...sourceTexts,
-        ...library,
-        ...textFiles(under('harness', earlier?.harness ?? original)),
-      ]),
+      files: new Map([...shown, ...library, ...textFiles(under('harness', earlier?.harness ?? original))]),
       prompt: async (workplace) =>
         prompts.render('stage/edit', { ...slots, limits: await solverLimits(run, workplace) }),
       async oneShot(workplace) {

@@ -8,6 +8,7 @@ import {
   EmptyState,
   formatBytes,
   formatCount,
+  listed,
   Row,
   ScriptedBadge,
   Scroll,
@@ -21,6 +22,7 @@ import { LeftOut } from './LeftOut.tsx';
 import styles from './Refine.module.css';
 
 const TYPING_MS = 400;
+const PROTECTED_SHOWN = 20;
 
 /** What would be taken, left out and run. */
 export function Plan({ request }: { request: RefineRequest }): ReactNode {
@@ -50,6 +52,7 @@ export function Plan({ request }: { request: RefineRequest }): ReactNode {
 
   const plan = plannable ? planned.data : undefined;
   const listing = unplanned ? snapshot.data : (plan ?? snapshot.data);
+  const protect = plan ? [...new Set([...plan.protect, ...plan.guarded])] : [];
   const error = snapshot.error ?? planned.error;
   return (
     <Scroll role="region" aria-label="Plan">
@@ -83,6 +86,11 @@ export function Plan({ request }: { request: RefineRequest }): ReactNode {
             </Callout>
           ))}
         </Stack>
+        {protect.length > 0 && (
+          <Section title="Protected" description="A change that touches one of these cannot be applied.">
+            <p className="muted">{listed(protect, PROTECTED_SHOWN)}</p>
+          </Section>
+        )}
         {listing && (
           <Section
             title="Left out"

@@ -21,6 +21,7 @@ export function Found(): ReactNode {
   const containers = useQuery(api.studies.containerEngine.queryOptions(again));
   const servers = useQuery(api.studies.modelServers.queryOptions(again));
   const engine = containers.data?.engine;
+  const local = servers.data?.filter(({ type, models }) => type !== 'embedded' || models.length > 0);
   const sandboxSettings = (
     <LinkButton size="small" href="/settings/sandbox">
       Sandbox settings
@@ -69,7 +70,7 @@ export function Found(): ReactNode {
             Looking…
           </Finding>
         )}
-        {servers.data?.map(({ provider, type, url, models }) => (
+        {local?.map(({ provider, type, url, models }) => (
           <Finding
             key={provider}
             status={models[0] ? 'done' : 'warning'}
@@ -89,7 +90,13 @@ export function Found(): ReactNode {
               )
             }
           >
-            Answers at <code>{url}</code>
+            {type === 'embedded' ? (
+              'Runs inside Tackroom'
+            ) : (
+              <>
+                Answers at <code>{url}</code>
+              </>
+            )}
             {models[0]
               ? ` with ${counted(models.length, 'model')}: ${listed(
                   models.map(({ id }) => id),
@@ -98,7 +105,7 @@ export function Found(): ReactNode {
               : ', but has no model yet.'}
           </Finding>
         ))}
-        {!servers.isPending && !servers.data?.length && (
+        {!servers.isPending && !local?.length && (
           <Finding status="waiting" title="No local model server">
             {servers.error?.message} An embedded model needs none. To use one, start{' '}
             <Outside href="https://ollama.com">Ollama</Outside>,{' '}
