@@ -83,6 +83,7 @@ test('a bundle holds no key, path, answer key or other study, and inputs only if
     provider: { keyEnv: 'BUNDLE_KEY' },
     files: {
       'base/systemprompt.md': 'Be careful.',
+      'tasks/d/t1/inputs/scan.bin': new Uint8Array([0, 1]),
       'tasks/d/t2/grading/check.py': 'raise SystemExit("KEY-MARKER")',
       'tasks/d/t1/grading/check.py': 'raise ValueError("KEY-MARKER")',
     },
@@ -121,6 +122,7 @@ test('a bundle holds no key, path, answer key or other study, and inputs only if
 
   const lean = await bundleOf(ran.store, ran.id, { inputs: false, grading: true });
   expect(unpacked(lean)).not.toContain('INPUT-MARKER');
+  expect([text, unpacked(lean)].map((each) => each.includes('source_text/scan.bin'))).toEqual([true, false]);
   expect(unpacked(lean)).toContain('KEY-MARKER');
   const elsewhere = emptyStore();
   expect((await importPath(elsewhere, lean)).warnings).toEqual([expect.stringContaining('not run again')]);

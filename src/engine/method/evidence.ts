@@ -54,11 +54,13 @@ function isBinaryDocument({ path, bytes, isImage }: Extract): boolean {
   return !isImage && (bytes.includes(0) || /\.pdf$/i.test(path));
 }
 
-/** `source_text/`: the inputs that `cat` cannot show. */
+export const INPUT_TEXTS = 'source_text';
+
+/** The inputs that `cat` cannot show. */
 export function inputTexts(inputs: readonly Extract[]): Files {
   const documents = inputs.filter(isBinaryDocument).slice(0, MAX_INPUT_TEXTS);
   return textFiles(
-    documents.map(({ path, text }) => [`source_text/${flat(path)}.txt`, clip(text, EXTRACT_LIMIT)]),
+    documents.map(({ path, text }) => [`${INPUT_TEXTS}/${flat(path)}.txt`, clip(text, EXTRACT_LIMIT)]),
   );
 }
 

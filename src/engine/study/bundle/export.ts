@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Writable } from 'node:stream';
 import { InputError, messageOf } from '../../errors.ts';
+import { INPUT_TEXTS } from '../../method/evidence.ts';
 import { openStore, type Store } from '../../store/store.ts';
 import { counted } from '../../text.pure.ts';
 import { verifierEgressOf } from '../egress/statement.ts';
@@ -149,6 +150,8 @@ class Bundling {
       return { manifest, status: study.status, reason: study.reason && withoutAddress(study.reason) };
     }
     if (table === 'study_tasks' && !choices.inputs) return { inputs: yield* this.#packer.files(new Map()) };
+    if (table === 'jobs' && typeof row.evidence === 'string' && !choices.inputs)
+      return { evidence: yield* this.#packer.tree(row.evidence, INPUT_TEXTS) };
     if (table === 'calls' && row.role === 'judge' && !choices.judgeCalls)
       return { reply: yield* this.#packer.bytes(SILENCE) };
     if (table === 'grades' && typeof row.error === 'string' && !choices.grading)

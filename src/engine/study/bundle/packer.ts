@@ -41,14 +41,13 @@ export class Packer {
     return this.blob(hashOf(content), () => Buffer.from(content));
   }
 
-  tree(id: string): Packing {
-    return this.#once(`tree ${id}`, () =>
+  /** `except` names a folder to leave out. */
+  tree(id: string, except = ''): Packing {
+    return this.#once(`tree ${id} ${except}`, () =>
       this.#packTree(
-        listTree(this.store, id).map(({ path, blob, executable }) => [
-          path,
-          this.blob(blob),
-          executable === 1,
-        ]),
+        listTree(this.store, id)
+          .filter(({ path }) => !path.startsWith(`${except}/`))
+          .map(({ path, blob, executable }) => [path, this.blob(blob), executable === 1]),
       ),
     );
   }
