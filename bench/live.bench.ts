@@ -11,6 +11,7 @@ import { codeBlocksIn } from '../src/engine/executors/builtin/constrained/blocks
 import { textOf } from '../src/engine/files.ts';
 import { formatScore } from '../src/engine/figures.pure.ts';
 import { preflightModel } from '../src/engine/models/catalog.ts';
+import type { Provider } from '../src/engine/models/chat.ts';
 import { keysFrom } from '../src/engine/models/keys.ts';
 import { withProvider } from '../src/engine/models/providers.ts';
 import { settingsOf } from '../src/engine/models/settings.ts';
@@ -20,6 +21,7 @@ import { planStudy } from '../src/engine/study/plan.ts';
 import { reportOf } from '../src/engine/study/report/report.ts';
 import { readStudy } from '../src/engine/study/spec.ts';
 import { listStudies } from '../src/engine/study/studies.ts';
+import type { Task } from '../src/engine/tasks/task.ts';
 import { fenced } from '../src/engine/text.pure.ts';
 import { describeArms, describeStages } from '../tests/live/figures.ts';
 import { scriptOf, write } from '../tests/support/plays.ts';
@@ -50,31 +52,31 @@ async function askOnce({ name, block, model }: (typeof LIVE)[number]) {
   const { runs } = await planStudy(readStudy(file), store);
   store.close();
 
+  async function ask(provider: Provider, { id, domain, prompt, inputs }: Task) {
+    const shown = Array.from(
+      await inputs(),
+      ([path, { bytes }]) => `inputs/${path}:\n${fenced(textOf(bytes))}`,
+    );
+    const closing = "Think it through, and end with the file's whole content in one code block.";
+    const content = [prompt.trim(), ...shown, closing].join('\n\n');
+    const request = { messages: [{ role: 'user', content } as const], tools: [] };
+    const reply = await provider.chat(model, request, { ...profile, signal });
+    const path = /output\/[\w./-]*\w/.exec(prompt)?.[0];
+    return { id, domain, path, content: codeBlocksIn(reply.content).at(-1)?.code };
+  }
+
   const slots = pLimit(profile.slots ?? 1);
+  const asked = new Set(runs.map(({ task }) => task));
   return withProvider(name, settings, keys, (provider) =>
-    slots.map(new Set(runs.map(({ task }) => task)), async ({ id, domain, prompt, inputs }) => {
-      const shown = Array.from(
-        await inputs(),
-        ([path, { bytes }]) => `inputs/${path}:\n${fenced(textOf(bytes))}`,
-      );
-      const ask = "Think it through, and end with the file's whole content in one code block.";
-      const content = [prompt.trim(), ...shown, ask].join('\n\n');
-      const request = { messages: [{ role: 'user', content } as const], tools: [] };
-      const reply = await provider.chat(model, request, { ...profile, signal });
-      return {
-        id,
-        domain,
-        path: /output\/[\w./-]*\w/.exec(prompt)?.[0],
-        content: codeBlocksIn(reply.content).at(-1)?.code,
-      };
-    }),
+    Promise.all(Array.from(asked, (task) => slots(ask, provider, task))),
   );
 }
 
 /** A script only hands the real model's answer in, so that the task's own grader scores it. */
 async function oneQuestion(live: (typeof LIVE)[number]) {
   const scores: { domain: string; score: number }[] = [];
-  for (const { id, domain, path, content } of await askOnce(live)) {
+  const answers = await askOnce(live);
+  for (const { id, domain, path, content } of answers) {
     const handIn = path && content ? [write(path, content)] : [];
     const spec = { tasks, select: { tasks: [id] }, arms: ['base'] };
     const score = await withCliStudy(
